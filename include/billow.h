@@ -1,0 +1,384 @@
+/* Billow: 3D smoke on CUDA and the CPU.
+ *
+ * Units are metres, seconds, kelvin above ambient and degrees. Y is up and axes are right-handed.
+ * No call prints, exits or keeps global state. A call that can fail returns a status and, unless that
+ * is BW_OK, leaves a message in its bw_error, which must not be NULL. An object is used by one thread
+ * at a time unless its comment says otherwise. Every destroy function accepts NULL. */
+#ifndef BILLOW_H
+#define BILLOW_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define BW_API __attribute__((visibility("default")))
+
+/* The library's version, as "major.minor.patch". */
+BW_API const char *bw_version(void);
+
+/* ---- Errors ---- */
+
+/* The values are the exit codes of the billow program. */
+typedef enum bw_status {
+    BW_OK = 0,
+    BW_ERROR_INPUT = 2,  /* bad argument, scene or input file */
+    BW_ERROR_DEVICE = 3, /* device missing, failed or out of memory */
+    BW_ERROR_FILE = 4,   /* a file could not be written */
+    BW_ERROR_SOLVER = 5  /* the simulation blew up, or the pressure did not converge */
+} bw_status;
+
+typedef struct bw_error {
+    bw_status status;
+    char message[1024];
+} bw_error;
+
+/* ---- Scenes ---- */
+
+enum {
+    BW_MIN_CELLS = 4,         /* along any axis */
+    BW_MAX_CELLS = 16384,     /* along any axis */
+    BW_MAX_PICTURE = 16384,   /* pixels along either side */
+    BW_MAX_FRAMES = 1000000,
+    BW_MAX_OBJECTS = 4096,    /* emitters, and colliders */
+    BW_MAX_LIGHTS = 8,
+    BW_MAX_SLABS = 64,
+    BW_MAX_STEPS = 100000     /* in one frame */
+};
+
+typedef enum bw_wall { BW_WALL_OPEN, BW_WALL_SLIP, BW_WALL_PERIODIC } bw_wall;
+
+typedef struct bw_domain {
+    double size[3];
+    double origin[3]; /* the lowest corner, if has_origin; else centred in X and Z, standing on Y = 0 */
+    bool has_origin;
+    int resolution;   /* cells along the longest side */
+    bw_wall walls[6]; /* left, right, bottom, top, back, front */
+} bw_domain;
+
+/* Frame f is the state at f / fps seconds. */
+typedef struct bw_timing {
+    double fps;
+    int frames;
+    double cfl; /* largest velocity component x step / cell size */
+} bw_timing;
+
+typedef struct bw_fluid {
+    double buoyancy;  /* upward m/s^2 for each kelvin */
+    double weight;    /* downward m/s^2 for each unit of density */
+    double fade;      /* 1/s, of density */
+    double cooling;   /* 1/s, of temperature */
+    double vorticity; /* confinement: the acceleration is vorticity x cell size x (N x curl u) */
+    double tolerance; /* share of the divergence that a projection may leave */
+} bw_fluid;
+
+typedef enum bw_shape { BW_SHAPE_SPHERE, BW_SHAPE_BOX } bw_shape;
+
+/* A shape, placed in the world. */
+typedef struct bw_body {
+    bw_shape shape;
+    double radius;      /* of a sphere */
+    double sides[3];    /* of a box */
+    double position[3]; /* of its centre */
+    double rotation[3]; /* about fixed X, then Y, then Z */
+    double scale;
+} bw_body;
+
+typedef struct bw_emitter {
+    bw_body body;
+    double density;     /* added each second at every point inside */
+    double temperature; /* if has_temperature, the inside is kept at least this warm */
+    double velocity[3]; /* if has_velocity, imposed inside */
+    bool has_temperature, has_velocity;
+    double start, stop; /* seconds; stop may be INFINITY */
+} bw_emitter;
+
+/* Colliders stand still: the body is read once, at time 0. */
+typedef struct bw_collider {
+    bw_body body;
+    double color[3];
+    bool visible;
+} bw_collider;
+
+/* Without has_position the camera stands back far enough to frame the domain. */
+typedef struct bw_camera {
+    double position[3];
+    double target[3]; /* if has_target; else the domain's centre */
+    bool has_position, has_target;
+    double fov; /* vertical */
+} bw_camera;
+
+/* A sun. Colours, here and elsewhere, are linear RGB. */
+typedef struct bw_light {
+    double direction[3]; /* the way that the light travels */
+    double color[3];
+    double intensity;
+} bw_light;
+
+typedef struct bw_look {
+    bool transparent;       /* no backdrop; the ground shows only as the shadows on it */
+    double background[3];
+    bool ground;            /* a floor at the bottom of the domain */
+    double ground_color[3];
+    double sky[3];          /* light from all round above */
+    double color[3];        /* share of light that the smoke scatters and does not absorb, 0 to 1 */
+    double opacity;         /* extinction in 1/m for each unit of density */
+    double anisotropy;      /* of scattering: -0.95 backward to 0.95 forward */
+    double bounce;          /* strength of multiple scattering, 0 to 1 */
+    double exposure;        /* stops */
+} bw_look;
+
+enum { BW_FORMAT_PNG = 1, BW_FORMAT_NPY = 2 };
+
+typedef enum bw_field {
+    BW_FIELD_DENSITY,
+    BW_FIELD_TEMPERATURE,
+    BW_FIELD_U, /* u, v and w lie on faces: one longer along their own axis, periodic or not */
+    BW_FIELD_V,
+    BW_FIELD_W,
+    BW_FIELD_SOLID,    /* 1 in colliders, else 0 */
+    BW_FIELD_PRESSURE, /* over the air's density, in m^2/s^2, at the middle of the last pair of steps */
+    BW_FIELD_OPEN_U,   /* 1 on faces that air can cross, else 0 */
+    BW_FIELD_OPEN_V,
+    BW_FIELD_OPEN_W,
+    BW_FIELD_COUNT
+} bw_field;
+
+/* The name in file names and scenes: "density", "u", "open_u", ... */
+BW_API const char *bw_field_name(bw_field field);
+
+typedef struct bw_output {
+    int size[2];      /* of the picture */
+    unsigned formats; /* BW_FORMAT_ bits */
+    unsigned fields;  /* 1 << bw_field for each field that npy holds beyond the usual ones */
+} bw_output;
+
+/* Sets *formats to the BW_FORMAT_ bit called `name`; "none" is 0. */
+BW_API bw_status bw_format_parse(const char *name, unsigned *formats, bw_error *error);
+
+typedef struct bw_scene bw_scene;
+
+/* Writes `field` (density, temperature, u, v or w) at `count` points: first, then on along X. */
+typedef bw_status bw_initial_fn(void *user, bw_field field, const double first[3], double spacing, int count,
+                                float *values, bw_error *error);
+
+/* Rewrites the scene's emitters, fluid, camera, lights and look for `time`. Counts must not change. */
+typedef bw_status bw_animate_fn(void *user, double time, bw_scene *scene, bw_error *error);
+
+typedef struct bw_initial {
+    double density, temperature, velocity[3];
+    unsigned varying; /* 1 << bw_field for each field that comes from bw_scene.sample instead */
+} bw_initial;
+
+struct bw_scene {
+    int64_t seed;
+    bw_domain domain;
+    bw_timing time;
+    bw_fluid fluid;
+    bw_initial initial;
+    bw_emitter *emitters;
+    int emitter_count;
+    bw_collider *colliders;
+    int collider_count;
+    bw_camera camera;
+    bw_light lights[BW_MAX_LIGHTS];
+    int light_count;
+    bw_look look;
+    bw_output output;
+    bw_initial_fn *sample;  /* may be NULL if nothing is varying */
+    bw_animate_fn *animate; /* may be NULL */
+    void *user;             /* handed to both */
+};
+
+BW_API bw_scene bw_default_scene(void);
+BW_API bw_emitter bw_default_emitter(void);
+BW_API bw_collider bw_default_collider(void);
+BW_API bw_light bw_default_light(void);
+
+/* Checks every value; the message names the setting by its path in a scene file. */
+BW_API bw_status bw_scene_check(const bw_scene *scene, bw_error *error);
+
+typedef struct bw_grid {
+    int cells[3];
+    double cell_size;
+    double origin[3];
+} bw_grid;
+
+/* The cells that a valid domain rounds to. */
+BW_API bw_grid bw_domain_grid(const bw_domain *domain);
+
+/* ---- Scene files ---- */
+
+typedef struct bw_script bw_script;
+
+typedef enum bw_param_type { BW_PARAM_NUMBER, BW_PARAM_BOOLEAN, BW_PARAM_STRING, BW_PARAM_VECTOR } bw_param_type;
+
+/* A value that the script declared with param(), after any setting of it. */
+typedef struct bw_param {
+    const char *name;
+    bw_param_type type;
+    double value[3];  /* a number or boolean is value[0] */
+    const char *text; /* of a string */
+    double min, max;  /* infinite where not given */
+} bw_param;
+
+/* Runs a Lua scene file. Each setting is "NAME=VALUE": a param, or a path such as "fluid.vorticity". */
+BW_API bw_status bw_script_load(const char *path, const char *const *settings, int setting_count, bw_script **script,
+                                bw_error *error);
+BW_API void bw_script_destroy(bw_script *script);
+
+/* The checked scene at time 0. It and its callbacks last as long as the script. */
+BW_API const bw_scene *bw_script_scene(const bw_script *script);
+BW_API const bw_param *bw_script_params(const bw_script *script, int *count);
+
+/* A hash of the file's text and the settings, which tells one run from another. */
+BW_API uint64_t bw_script_fingerprint(const bw_script *script);
+
+/* ---- Devices ---- */
+
+typedef struct bw_device_info {
+    char id[16];    /* as a device list spells it: "cpu", "cuda:0" */
+    char name[128];
+    char notes[128]; /* threads and instruction set, or multiprocessors and compute capability */
+    uint64_t memory, free_memory; /* bytes */
+    uint64_t max_cells;           /* in one slab, whatever the memory */
+} bw_device_info;
+
+/* Fills up to `capacity` entries, fastest first, and returns how many it filled. */
+BW_API int bw_devices(bw_device_info *devices, int capacity);
+
+/* ---- Simulations ---- */
+
+typedef struct bw_sim_options {
+    const char *devices; /* one slab an entry, such as "cuda:0,cpu"; "cuda" is every GPU; NULL is "auto" */
+    int threads;         /* CPU threads; 0 is one for each processor */
+} bw_sim_options;
+
+typedef struct bw_slab_plan {
+    bw_device_info device;
+    int first, planes; /* its share of the cells along Z */
+    uint64_t bytes;    /* with the renderer's, if the scene's formats need one */
+} bw_slab_plan;
+
+typedef struct bw_plan {
+    bw_grid grid;
+    int slab_count;
+    bw_slab_plan slabs[BW_MAX_SLABS];
+} bw_plan;
+
+/* Chooses devices and splits the grid, allocating nothing. A grid that does not fit is refused with
+ * BW_ERROR_DEVICE and the resolution that would. */
+BW_API bw_status bw_plan_make(const bw_scene *scene, const bw_sim_options *options, bw_plan *plan, bw_error *error);
+
+typedef struct bw_sim bw_sim;
+
+/* Copies the scene, sets the initial fields and projects the velocity: the result is frame 0. */
+BW_API bw_status bw_sim_create(const bw_scene *scene, const bw_sim_options *options, bw_sim **sim, bw_error *error);
+BW_API void bw_sim_destroy(bw_sim *sim);
+
+BW_API const bw_plan *bw_sim_plan(const bw_sim *sim);
+
+/* The simulation's copy of the scene, animated to the current time. */
+BW_API const bw_scene *bw_sim_scene(const bw_sim *sim);
+
+typedef struct bw_stats {
+    int frame;
+    double time;
+    int steps, iterations; /* projections, and their multigrid cycles, in this frame */
+    double ms;             /* spent simulating this frame */
+    double solve_ms;       /* of those, in pressure solves */
+    double divergence_before, divergence_after; /* RMS over fluid cells in 1/s, of the last projection */
+    double max_speed;                           /* largest velocity component */
+    double mass;                                /* sum of density x cell volume */
+} bw_stats;
+
+BW_API const bw_stats *bw_sim_stats(const bw_sim *sim);
+
+/* Simulates up to the next frame. After a failure the simulation can only be destroyed. */
+BW_API bw_status bw_sim_advance(bw_sim *sim, bw_error *error);
+
+/* A field's extent along X, Y and Z. In host memory X runs fastest, then Y, then Z. */
+BW_API void bw_field_extent(const bw_grid *grid, bw_field field, int extent[3]);
+
+BW_API bw_status bw_sim_read(bw_sim *sim, bw_field field, float *values, bw_error *error);
+
+/* Replaces density, temperature, u, v or w. Solids and closed faces stay zero. */
+BW_API bw_status bw_sim_write(bw_sim *sim, bw_field field, const float *values, bw_error *error);
+
+/* Removes the velocity's divergence, from a zero guess, and updates the statistics. bw_sim_advance does
+ * this by itself after a velocity was written. */
+BW_API bw_status bw_sim_project(bw_sim *sim, bw_error *error);
+
+/* ---- Profiles ---- */
+
+typedef struct bw_kernel_time {
+    const char *name;
+    int64_t launches;
+    double ms;
+} bw_kernel_time;
+
+/* While on, each launch is timed, which slows the simulation. Turning it on clears the times. */
+BW_API void bw_sim_profile(bw_sim *sim, bool on);
+
+/* Fills up to `capacity` entries and returns how many it filled. */
+BW_API int bw_sim_kernel_times(const bw_sim *sim, bw_kernel_time *times, int capacity);
+
+/* ---- Pictures ---- */
+
+typedef struct bw_renderer bw_renderer;
+
+/* Renders at the scene's output size, on the simulation's devices. Destroy it before the simulation. */
+BW_API bw_status bw_renderer_create(bw_sim *sim, bw_renderer **renderer, bw_error *error);
+BW_API void bw_renderer_destroy(bw_renderer *renderer);
+
+/* The current frame as 8-bit sRGB with straight alpha: RGBA, top row first. */
+BW_API bw_status bw_render(bw_renderer *renderer, uint8_t *pixels, bw_error *error);
+
+/* ---- Reading without waiting ---- */
+
+/* Pinned host memory that devices fill while the simulation goes on. Destroy it before the simulation. */
+typedef struct bw_staging bw_staging;
+
+BW_API bw_status bw_staging_create(bw_sim *sim, size_t bytes, bw_staging **staging, bw_error *error);
+BW_API void bw_staging_destroy(bw_staging *staging);
+
+/* As bw_sim_read and bw_render, but they return once the work is queued. */
+BW_API bw_status bw_sim_read_start(bw_sim *sim, bw_field field, bw_staging *staging, bw_error *error);
+BW_API bw_status bw_render_start(bw_renderer *renderer, bw_staging *staging, bw_error *error);
+
+/* Waits for the data. Any thread may call this, also while another uses the simulation. */
+BW_API bw_status bw_staging_wait(bw_staging *staging, const void **data, bw_error *error);
+
+/* ---- Files ---- */
+
+typedef struct bw_export_options {
+    const char *folder;      /* made if missing */
+    const char *name;        /* starts every file's name */
+    int first_number;        /* the number that frame 1 gets */
+    bool overwrite;          /* replace a different earlier run of this name in the folder */
+    const bw_script *script; /* gives the manifest its params and the run its identity; may be NULL */
+} bw_export_options;
+
+/* Writes the formats of the scene's output on worker threads. Each file appears whole or not at all. */
+typedef struct bw_exporter bw_exporter;
+
+/* Destroy it before the simulation. */
+BW_API bw_status bw_exporter_create(bw_sim *sim, const bw_export_options *options, bw_exporter **exporter,
+                                    bw_error *error);
+BW_API void bw_exporter_destroy(bw_exporter *exporter);
+
+/* Notes the current frame in the manifest and, if `write`, queues its files. It may report the failure
+ * of an earlier frame's file. */
+BW_API bw_status bw_exporter_add(bw_exporter *exporter, bool write, bw_error *error);
+
+/* Waits for every queued file and writes the manifest. Call it after a failed simulation too. */
+BW_API bw_status bw_exporter_finish(bw_exporter *exporter, bw_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,26 @@
+#ifndef BW_ERROR_H
+#define BW_ERROR_H
+
+#include "billow.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Leaves the message and returns the status, for `return bw_fail(...)`. */
+bw_status bw_fail(bw_error *error, bw_status status, const char *format, ...) __attribute__((format(printf, 3, 4)));
+
+#define BW_TRY(call)                 \
+    do {                             \
+        bw_status try_status = call; \
+        if (try_status != BW_OK)     \
+            return try_status;       \
+    } while (0)
+
+#define BW_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
