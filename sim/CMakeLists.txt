@@ -1,0 +1,1 @@
+target_sources(libbillow PRIVATE error.c)
