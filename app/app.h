@@ -1,0 +1,57 @@
+/* What the subcommands of the billow program share. */
+#ifndef BILLOW_APP_H
+#define BILLOW_APP_H
+
+#include "billow.h"
+
+#define COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
+
+typedef struct FrameRange {
+    int first, last, step; /* `last` is one of the range's frames */
+} FrameRange;
+
+/* The command line. What was not given is zero, except that first_number is 1. */
+typedef struct Options {
+    const char *operand; /* SCENE, or bench's CASE */
+    const char *folder;
+    FrameRange *ranges;
+    int range_count;
+    int first_number;
+    int resolution;
+    int size[2];
+    bw_sim_options sim; /* --devices and --threads */
+    char **settings;    /* for bw_script_load: each --set, --resolution, --size and --format, in order */
+    int setting_count;
+    bool overwrite, json, profile, help;
+} Options;
+
+/* A command that fails leaves its message for main to print. */
+typedef bw_status CommandFunction(const Options *options, bw_error *error);
+
+bw_status command_run(const Options *options, bw_error *error);
+bw_status command_check(const Options *options, bw_error *error);
+bw_status command_devices(const Options *options, bw_error *error);
+bw_status command_bench(const Options *options, bw_error *error);
+
+/* Leaves the message and returns the status, for `return fail(...)`. */
+bw_status fail(bw_error *error, bw_status status, const char *format, ...) __attribute__((format(printf, 3, 4)));
+
+#define TRY(call)                    \
+    do {                             \
+        bw_status try_status = call; \
+        if (try_status != BW_OK)     \
+            return try_status;       \
+    } while (0)
+
+/* A monotonic clock. */
+double seconds_now(void);
+
+/* Short text that lasts to the end of the expression, for printf: format_bytes(n).text */
+typedef struct Label {
+    char text[32];
+} Label;
+
+Label format_bytes(uint64_t bytes);    /* "1.5 GiB" */
+Label format_duration(double seconds); /* "4.2 s", "3 min 05 s" */
+
+#endif
