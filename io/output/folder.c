@@ -1,0 +1,122 @@
+#include "io/output/folder.h"
+
+#include "sim/error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { LONGEST_RUN = NAME_MAX - 40 };
+
+/* Returns 0 or an errno value. */
+static int make_folders(char *path) {
+    for (char *end = path; *end;) {
+        end = strchrnul(end + 1, '/');
+        char separator = *end;
+        *end = '\0';
+        int cause = mkdir(path, 0777) == 0 || errno == EEXIST ? 0 : errno;
+        *end = separator;
+        if (cause)
+            return cause;
+    }
+    return 0;
+}
+
+bw_status bw_folder_open(bw_folder *folder, const char *path, const char *run, bw_error *error) {
+    folder->descriptor = -1;
+    if (!run || !*run || strchr(run, '/') || strlen(run) > LONGEST_RUN)
+        return bw_fail(error, BW_ERROR_INPUT, "a run's name must be 1 to %d bytes long, with no slash", LONGEST_RUN);
+    if (!path || !*path || strlen(path) >= sizeof folder->path)
+        return bw_fail(error, BW_ERROR_INPUT, "the output folder's path must be 1 to %d bytes long", PATH_MAX - 1);
+    snprintf(folder->run, sizeof folder->run, "%s", run);
+    snprintf(folder->path, sizeof folder->path, "%s", path);
+
+    int cause = make_folders(folder->path);
+    if (!cause) {
+        folder->descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+        cause = folder->descriptor < 0 ? errno : 0;
+    }
+    if (cause)
+        return bw_fail(error, BW_ERROR_FILE, "cannot make the folder %s: %s", path, strerror(cause));
+    return BW_OK;
+}
+
+void bw_folder_close(bw_folder *folder) {
+    if (folder->descriptor >= 0)
+        close(folder->descriptor);
+    folder->descriptor = -1;
+}
+
+bw_status bw_folder_fail(const bw_folder *folder, const char *verb, const char *name, int cause, bw_error *error) {
+    const char *separator = folder->path[strlen(folder->path) - 1] == '/' ? "" : "/";
+    return bw_fail(error, BW_ERROR_FILE, "cannot %s %s%s%s: %s", verb, folder->path, separator, name, strerror(cause));
+}
+
+bw_file_name bw_file_name_make(const char *format, ...) {
+    bw_file_name name;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(name.text, sizeof name.text, format, arguments);
+    va_end(arguments);
+    return name;
+}
+
+FILE *bw_folder_stream(const bw_folder *folder, const char *name, int flags, const char *mode) {
+    int file = openat(folder->descriptor, name, flags | O_CLOEXEC, 0666);
+    FILE *stream = file < 0 ? NULL : fdopen(file, mode);
+    if (file >= 0 && !stream)
+        close(file);
+    return stream;
+}
+
+/* Hidden, so that no program takes it for a frame. */
+static bw_file_name temporary_name(const bw_folder *folder, uint64_t tag) {
+    return bw_file_name_make(".%s.%016" PRIx64 ".part", folder->run, tag);
+}
+
+bool bw_folder_is_temporary(const bw_folder *folder, const char *name) {
+    size_t tag_offset = strlen(folder->run) + 2;
+    return strlen(name) > tag_offset &&
+           strcmp(name, temporary_name(folder, strtoull(name + tag_offset, NULL, 16)).text) == 0;
+}
+
+int bw_write_parts(int file, const bw_bytes *parts, int count) {
+    for (int part = 0; part < count; part++) {
+        for (size_t done = 0; done < parts[part].size;) {
+            ssize_t written = write(file, (const char *)parts[part].data + done, parts[part].size - done);
+            if (written >= 0)
+                done += (size_t)written;
+            else if (errno != EINTR)
+                return errno;
+        }
+    }
+    return 0;
+}
+
+bw_status bw_folder_write(const bw_folder *folder, const char *name, const bw_bytes *parts, int count,
+                          bw_error *error) {
+    /* Not mkstemp, whose files ignore the umask and only their owner can read. */
+    uint64_t tag = 0;
+    if (getrandom(&tag, sizeof tag, 0) < 0)
+        return bw_folder_fail(folder, "write", name, errno, error);
+    bw_file_name temporary = temporary_name(folder, tag);
+    int file = openat(folder->descriptor, temporary.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (file < 0)
+        return bw_folder_fail(folder, "write", name, errno, error);
+
+    int cause = bw_write_parts(file, parts, count);
+    if (close(file) != 0 && !cause)
+        cause = errno;
+    if (!cause && renameat(folder->descriptor, temporary.text, folder->descriptor, name) != 0)
+        cause = errno;
+    if (!cause)
+        return BW_OK;
+    unlinkat(folder->descriptor, temporary.text, 0);
+    return bw_folder_fail(folder, "write", name, cause, error);
+}

@@ -1,0 +1,23 @@
+/* NumPy's array file, version 1.0. */
+#include "io/output/formats.h"
+
+#include "sim/error.h"
+
+#include <stdio.h>
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "values are written as they lie in memory");
+
+/* The values start at a multiple of 64 bytes. */
+enum { PREAMBLE_SIZE = 10, HEADER_SIZE = 128 - PREAMBLE_SIZE };
+
+bw_status bw_npy_write(const bw_folder *folder, const char *name, const int extent[3], const void *data,
+                       bw_error *error) {
+    static const unsigned char preamble[PREAMBLE_SIZE] = {0x93, 'N', 'U', 'M', 'P', 'Y', 1, 0, HEADER_SIZE, 0};
+    char description[HEADER_SIZE], header[HEADER_SIZE + 1];
+    snprintf(description, sizeof description, "{'descr': '<f4', 'fortran_order': False, 'shape': (%d, %d, %d), }",
+             extent[2], extent[1], extent[0]);
+    snprintf(header, sizeof header, "%-*s\n", HEADER_SIZE - 1, description);
+
+    bw_bytes parts[] = {{preamble, PREAMBLE_SIZE}, {header, HEADER_SIZE}, {data, bw_extent_bytes(extent)}};
+    return bw_folder_write(folder, name, parts, BW_COUNT(parts), error);
+}

@@ -1,0 +1,44 @@
+#include "io/output/formats.h"
+
+#include <errno.h>
+#include <libdeflate.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+enum { CHANNELS = 4, FILTER_UP = 2, DEFLATE_LEVEL = 4 };
+
+/* Several times as fast as stb's own deflate, with smaller output. */
+static unsigned char *compress_rows(const unsigned char *rows, int size, int *compressed_size) {
+    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(DEFLATE_LEVEL);
+    if (!compressor)
+        return NULL;
+    size_t capacity = libdeflate_zlib_compress_bound(compressor, (size_t)size);
+    unsigned char *compressed = malloc(capacity);
+    if (compressed)
+        *compressed_size = (int)libdeflate_zlib_compress(compressor, rows, (size_t)size, compressed, capacity);
+    libdeflate_free_compressor(compressor);
+    return compressed;
+}
+
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#define STB_IMAGE_WRITE_STATIC
+#define STBIW_ZLIB_COMPRESS(rows, size, compressed_size, level) compress_rows(rows, size, compressed_size)
+#define STBIW_CRC32(bytes, size) libdeflate_crc32(0, bytes, (size_t)(size))
+#include <stb_image_write.h>
+
+/* Left alone, stb tries all five filters on every row. It takes the choice only through this variable. */
+static void fix_filter(void) { stbi_write_force_png_filter = FILTER_UP; }
+
+bw_status bw_png_write(const bw_folder *folder, const char *name, const int extent[3], const void *data,
+                       bw_error *error) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, fix_filter);
+
+    int size = 0;
+    unsigned char *encoded = stbi_write_png_to_mem(data, 0, extent[0], extent[1], CHANNELS, &size);
+    if (!encoded)
+        return bw_folder_fail(folder, "encode", name, ENOMEM, error);
+    bw_status status = bw_folder_write(folder, name, &(bw_bytes){encoded, (size_t)size}, 1, error);
+    free(encoded);
+    return status;
+}
