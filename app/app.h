@@ -35,6 +35,7 @@ bw_status command_bench(const Options *options, bw_error *error);
 
 /* Leaves the message and returns the status, for `return fail(...)`. */
 bw_status fail(bw_error *error, bw_status status, const char *format, ...) __attribute__((format(printf, 3, 4)));
+bw_status fail_out_of_memory(bw_error *error);
 
 #define TRY(call)                    \
     do {                             \

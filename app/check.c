@@ -1,0 +1,63 @@
+/* billow check: what a run would do, without allocating a grid or touching a file. */
+#include "job.h"
+
+#include <math.h>
+
+static void print_param(const bw_param *param) {
+    printf("param    %s = ", param->name);
+    if (param->type == BW_PARAM_STRING)
+        printf("\"%s\"", param->text);
+    else if (param->type == BW_PARAM_BOOLEAN)
+        printf("%s", param->value[0] != 0 ? "true" : "false");
+    else if (param->type == BW_PARAM_VECTOR)
+        printf("%g,%g,%g", param->value[0], param->value[1], param->value[2]);
+    else
+        printf("%g", param->value[0]);
+    if (isfinite(param->min) || isfinite(param->max))
+        printf(" (%g to %g)", param->min, param->max);
+    printf("\n");
+}
+
+static void print_memory(const bw_plan *plan) {
+    uint64_t bytes = 0;
+    for (int slab = 0; slab < plan->slab_count; slab++)
+        bytes += plan->slabs[slab].bytes;
+    printf("memory   %s\n", format_bytes(bytes).text);
+}
+
+static void print_outputs(const Job *job, int first_number) {
+    const bw_output *output = &job->scene->output;
+    int number = first_number + job->first_frame - 1;
+    printf("frames   %d to %d at %g fps, %s written\n", job->first_frame, job->last_frame, job->scene->time.fps,
+           format_frames(output->formats ? job->frame_count : 0).text);
+    if (output->formats & BW_FORMAT_PNG)
+        printf("output   %s/%s.%04d.png, ... (%dx%d)\n", job->folder, job->name, number, output->size[0],
+               output->size[1]);
+    if (output->formats & BW_FORMAT_NPY)
+        printf("output   %s/%s.density.%04d.npy, ...\n", job->folder, job->name, number);
+    printf("output   %s/%s.json\n", job->folder, job->name);
+}
+
+static bw_status check(const Options *options, const Job *job, bw_error *error) {
+    bw_plan plan;
+    TRY(bw_plan_make(job->scene, &options->sim, &plan, error));
+
+    printf("scene    %s\n", options->operand);
+    int count = 0;
+    const bw_param *params = bw_script_params(job->script, &count);
+    for (int index = 0; index < count; index++)
+        print_param(&params[index]);
+    print_plan(stdout, &plan);
+    print_memory(&plan);
+    print_outputs(job, options->first_number);
+    return BW_OK;
+}
+
+bw_status command_check(const Options *options, bw_error *error) {
+    Job job;
+    bw_status status = job_open(options, &job, error);
+    if (status == BW_OK)
+        status = check(options, &job, error);
+    job_close(&job);
+    return status;
+}

@@ -1,0 +1,76 @@
+#include "options.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+static const Command COMMANDS[] = {
+    {"run", "SCENE", "Simulate a Lua scene and write its files", OPTIONS_HELP | OPTIONS_SIMULATION | OPTIONS_SCENE,
+     command_run},
+    {"check", "SCENE", "Validate a scene; print its grid, devices, memory and outputs",
+     OPTIONS_HELP | OPTIONS_SIMULATION | OPTIONS_SCENE, command_check},
+    {"devices", NULL, "List every usable device", OPTIONS_HELP, command_devices},
+    {"bench", "[CASE]", "Time jet, plume, picture or steady; by default all",
+     OPTIONS_HELP | OPTIONS_SIMULATION | OPTIONS_BENCH, command_bench},
+};
+
+static void print_help(void) {
+    printf("Usage: billow COMMAND [OPTIONS]\n\n  3D smoke on CUDA and the CPU\n\nCommands:\n");
+    for (const Command *command = COMMANDS; command < COMMANDS + COUNT(COMMANDS); command++) {
+        char usage[32];
+        snprintf(usage, sizeof usage, "%s %s", command->name, command->operand ? command->operand : "");
+        printf("  %-14s %s\n", usage, command->summary);
+    }
+    printf("\nOptions:\n"
+           "  -h, --help     Print this help or, after a command, that command's options\n"
+           "      --version  Print the version\n"
+           "\nExit codes:\n"
+           "  0  success\n"
+           "  2  bad usage, scene or input file\n"
+           "  3  a device is missing, failed or ran out of memory\n"
+           "  4  a file could not be written\n"
+           "  5  the simulation blew up, or the pressure did not converge\n");
+}
+
+static bw_status execute(const Command *command, int count, char **arguments, bw_error *error) {
+    Options options;
+    bw_status status = options_parse(command, count, arguments, &options, error);
+    if (status == BW_OK && options.help)
+        print_command_help(command);
+    else if (status == BW_OK)
+        status = command->execute(&options, error);
+    options_free(&options);
+    return status;
+}
+
+static bw_status dispatch(int count, char **arguments, bw_error *error) {
+    if (count < 1)
+        return fail(error, BW_ERROR_INPUT, "missing command; see 'billow --help'");
+    const char *word = arguments[0];
+    for (const Command *command = COMMANDS; command < COMMANDS + COUNT(COMMANDS); command++)
+        if (strcmp(word, command->name) == 0)
+            return execute(command, count, arguments, error);
+
+    if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0)
+        print_help();
+    else if (strcmp(word, "--version") == 0)
+        printf("billow %s\n", bw_version());
+    else
+        return fail(error, BW_ERROR_INPUT, "unknown %s '%s'; see 'billow --help'", *word == '-' ? "option" : "command",
+                    word);
+    return BW_OK;
+}
+
+int main(int argc, char **argv) {
+    /* A file size limit then fails the write, as a full disk does. */
+    signal(SIGXFSZ, SIG_IGN);
+
+    bw_error error = {0};
+    bw_status status = dispatch(argc - 1, argv + 1, &error);
+    if (fflush(stdout) != 0 && status == BW_OK)
+        status = fail(&error, BW_ERROR_FILE, "cannot write to standard output: %s", strerror(errno));
+    if (status != BW_OK)
+        fprintf(stderr, "billow: %s\n", error.message);
+    return (int)status;
+}

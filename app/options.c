@@ -1,0 +1,254 @@
+#include "options.h"
+
+#include <ctype.h>
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_FIRST_NUMBER = 1000000000, MAX_THREADS = 1024 };
+
+/* The letter of the short form, or a number above every letter. */
+typedef enum OptionKey {
+    KEY_OUTPUT = 'o',
+    KEY_HELP = 'h',
+    KEY_FRAMES = 256,
+    KEY_FIRST_NUMBER,
+    KEY_FORMAT,
+    KEY_SET,
+    KEY_OVERWRITE,
+    KEY_RESOLUTION,
+    KEY_SIZE,
+    KEY_DEVICES,
+    KEY_THREADS,
+    KEY_JSON,
+    KEY_PROFILE
+} OptionKey;
+
+typedef struct Option {
+    OptionKey key;
+    unsigned group;
+    const char *name, *value, *help;
+} Option;
+
+static const Option OPTIONS[] = {
+    {KEY_OUTPUT, OPTIONS_SCENE, "output", "DIR", "where files go (default out/NAME, for NAME.lua)"},
+    {KEY_FRAMES, OPTIONS_SCENE, "frames", "LIST", "frames to write, as in 0,50-60,100-200x10"},
+    {KEY_FIRST_NUMBER, OPTIONS_SCENE, "first-number", "N", "the number that frame 1 gets in file names"},
+    {KEY_FORMAT, OPTIONS_SCENE, "format", "LIST", "of png and npy, or none"},
+    {KEY_SET, OPTIONS_SCENE, "set", "NAME=VALUE", "a scene's param, or a setting such as fluid.fade=1"},
+    {KEY_OVERWRITE, OPTIONS_SCENE, "overwrite", NULL, "replace a different earlier run in DIR"},
+    {KEY_RESOLUTION, OPTIONS_SIMULATION, "resolution", "N", "cells along the domain's longest side"},
+    {KEY_SIZE, OPTIONS_SIMULATION, "size", "WxH", "picture size, as in 1920x1080"},
+    {KEY_DEVICES, OPTIONS_SIMULATION, "devices", "LIST", "one slab each: cpu, cuda:0, ... (default auto)"},
+    {KEY_THREADS, OPTIONS_SIMULATION, "threads", "N", "CPU threads (default one for each processor)"},
+    {KEY_JSON, OPTIONS_BENCH, "json", NULL, "print one JSON object a line"},
+    {KEY_PROFILE, OPTIONS_BENCH, "profile", NULL, "time each kernel"},
+    {KEY_HELP, OPTIONS_HELP, "help", NULL, "print this help"},
+};
+
+static bool has_short_form(const Option *option) { return option->key < KEY_FRAMES; }
+
+static bool accept(const char **cursor, char expected) {
+    if (**cursor != expected)
+        return false;
+    ++*cursor;
+    return true;
+}
+
+static bool accept_number(const char **cursor, int least, int most, int *number) {
+    if (!isdigit((unsigned char)**cursor))
+        return false;
+    char *end = NULL;
+    long long value = strtoll(*cursor, &end, 10);
+    *cursor = end;
+    *number = (int)value;
+    return value >= least && value <= most;
+}
+
+static bw_status parse_number(const Option *option, const char *text, int least, int most, int *number,
+                              bw_error *error) {
+    const char *cursor = text;
+    if (accept_number(&cursor, least, most, number) && !*cursor)
+        return BW_OK;
+    return fail(error, BW_ERROR_INPUT, "--%s needs a whole number from %d to %d, not '%s'", option->name, least, most,
+                text);
+}
+
+static bw_status parse_size(const char *text, int size[2], bw_error *error) {
+    const char *cursor = text;
+    if (accept_number(&cursor, 1, BW_MAX_PICTURE, &size[0]) && accept(&cursor, 'x') &&
+        accept_number(&cursor, 1, BW_MAX_PICTURE, &size[1]) && !*cursor)
+        return BW_OK;
+    return fail(error, BW_ERROR_INPUT, "--size needs WIDTHxHEIGHT, each from 1 to %d, as in 1920x1080, not '%s'",
+                BW_MAX_PICTURE, text);
+}
+
+static bool accept_range(const char **cursor, FrameRange *range) {
+    if (!accept_number(cursor, 0, BW_MAX_FRAMES, &range->first))
+        return false;
+    range->last = range->first;
+    range->step = 1;
+    if (!accept(cursor, '-'))
+        return true;
+    if (!accept_number(cursor, range->first, BW_MAX_FRAMES, &range->last) ||
+        (accept(cursor, 'x') && !accept_number(cursor, 1, BW_MAX_FRAMES, &range->step)))
+        return false;
+    range->last -= (range->last - range->first) % range->step;
+    return true;
+}
+
+static bw_status parse_frames(const char *text, Options *options, bw_error *error) {
+    free(options->ranges);
+    options->range_count = 0;
+    options->ranges = calloc(strlen(text) / 2 + 1, sizeof *options->ranges);
+    if (!options->ranges)
+        return fail_out_of_memory(error);
+    for (const char *cursor = text; accept_range(&cursor, &options->ranges[options->range_count++]);) {
+        if (!*cursor)
+            return BW_OK;
+        if (!accept(&cursor, ','))
+            break;
+    }
+    return fail(error, BW_ERROR_INPUT,
+                "--frames needs frames from 0 to %d or rising ranges of them, as in 0,50-60,100-200x10, not '%s'",
+                BW_MAX_FRAMES, text);
+}
+
+static bw_status check_formats(const char *text, bw_error *error) {
+    for (const char *cursor = text;;) {
+        int length = (int)strcspn(cursor, ",");
+        char name[64];
+        snprintf(name, sizeof name, "%.*s", length, cursor);
+        unsigned format = 0;
+        bw_error cause;
+        if (bw_format_parse(name, &format, &cause) != BW_OK)
+            return fail(error, BW_ERROR_INPUT, "--format: %s", cause.message);
+        cursor += length;
+        if (!accept(&cursor, ','))
+            return BW_OK;
+    }
+}
+
+static bw_status add_setting(Options *options, const char *prefix, const char *text, bw_error *error) {
+    if (asprintf(&options->settings[options->setting_count], "%s%s", prefix, text) < 0)
+        return fail_out_of_memory(error);
+    options->setting_count++;
+    return BW_OK;
+}
+
+static bw_status apply(const Option *option, const char *text, Options *options, bw_error *error) {
+    char numbers[32];
+    switch (option->key) {
+    case KEY_OUTPUT:
+        options->folder = text;
+        break;
+    case KEY_FRAMES:
+        return parse_frames(text, options, error);
+    case KEY_FIRST_NUMBER:
+        return parse_number(option, text, 0, MAX_FIRST_NUMBER, &options->first_number, error);
+    case KEY_FORMAT:
+        TRY(check_formats(text, error));
+        return add_setting(options, "output.formats=", text, error);
+    case KEY_SET:
+        if (!strchr(text, '=') || *text == '=')
+            return fail(error, BW_ERROR_INPUT, "--set needs NAME=VALUE, not '%s'", text);
+        return add_setting(options, "", text, error);
+    case KEY_OVERWRITE:
+        options->overwrite = true;
+        break;
+    case KEY_RESOLUTION:
+        TRY(parse_number(option, text, BW_MIN_CELLS, BW_MAX_CELLS, &options->resolution, error));
+        snprintf(numbers, sizeof numbers, "%d", options->resolution);
+        return add_setting(options, "domain.resolution=", numbers, error);
+    case KEY_SIZE:
+        TRY(parse_size(text, options->size, error));
+        snprintf(numbers, sizeof numbers, "%d,%d", options->size[0], options->size[1]);
+        return add_setting(options, "output.size=", numbers, error);
+    case KEY_DEVICES:
+        options->sim.devices = text;
+        break;
+    case KEY_THREADS:
+        return parse_number(option, text, 1, MAX_THREADS, &options->sim.threads, error);
+    case KEY_JSON:
+        options->json = true;
+        break;
+    case KEY_PROFILE:
+        options->profile = true;
+        break;
+    case KEY_HELP:
+        options->help = true;
+        break;
+    }
+    return BW_OK;
+}
+
+static const Option *find_option(const Command *command, int key) {
+    for (int index = 0; index < COUNT(OPTIONS); index++)
+        if ((int)OPTIONS[index].key == key && OPTIONS[index].group & command->groups)
+            return &OPTIONS[index];
+    return NULL;
+}
+
+/* `word` is the argument that getopt_long has just read. */
+static bw_status take_option(const Command *command, int key, const char *word, Options *options, bw_error *error) {
+    const Option *option = find_option(command, key == '?' || key == ':' ? optopt : key);
+    if (!option)
+        return fail(error, BW_ERROR_INPUT, "unknown option '%s'; see 'billow %s --help'", word, command->name);
+    if (key == '?')
+        return fail(error, BW_ERROR_INPUT, "--%s takes no value", option->name);
+    if (option->value && (key == ':' || !*optarg))
+        return fail(error, BW_ERROR_INPUT, "--%s needs a value: %s", option->name, option->value);
+    return apply(option, option->value ? optarg : "", options, error);
+}
+
+static bw_status take_operand(const Command *command, const char *word, Options *options, bw_error *error) {
+    if (!command->operand || options->operand)
+        return fail(error, BW_ERROR_INPUT, "unexpected argument '%s'; see 'billow %s --help'", word, command->name);
+    options->operand = word;
+    return BW_OK;
+}
+
+bw_status options_parse(const Command *command, int count, char **arguments, Options *options, bw_error *error) {
+    *options = (Options){.first_number = 1, .settings = calloc((size_t)count, sizeof *options->settings)};
+    if (!options->settings)
+        return fail_out_of_memory(error);
+
+    struct option table[COUNT(OPTIONS) + 1] = {{0}}, *entry = table;
+    for (const Option *option = OPTIONS; option < OPTIONS + COUNT(OPTIONS); option++)
+        if (option->group & command->groups)
+            *entry++ =
+                (struct option){option->name, option->value ? required_argument : no_argument, NULL, option->key};
+
+    /* The dash hands over operands in place, as key 1; the colon leaves messages to us. */
+    for (int word = 1, key; (key = getopt_long(count, arguments, "-:ho:", table, NULL)) != -1; word = optind)
+        TRY(key == 1 ? take_operand(command, optarg, options, error)
+                     : take_option(command, key, arguments[word], options, error));
+    for (int word = optind; word < count; word++)
+        TRY(take_operand(command, arguments[word], options, error));
+
+    if (!options->help && !options->operand && command->operand && *command->operand != '[')
+        return fail(error, BW_ERROR_INPUT, "missing %s; see 'billow %s --help'", command->operand, command->name);
+    return BW_OK;
+}
+
+void options_free(Options *options) {
+    for (int index = 0; index < options->setting_count; index++)
+        free(options->settings[index]);
+    free(options->settings);
+    free(options->ranges);
+}
+
+void print_command_help(const Command *command) {
+    printf("Usage: billow %s [OPTIONS]%s%s\n\n  %s\n\nOptions:\n", command->name, command->operand ? " " : "",
+           command->operand ? command->operand : "", command->summary);
+    for (const Option *option = OPTIONS; option < OPTIONS + COUNT(OPTIONS); option++) {
+        if (!(option->group & command->groups))
+            continue;
+        char short_form[8] = "", long_form[32];
+        if (has_short_form(option))
+            snprintf(short_form, sizeof short_form, "-%c,", (char)option->key);
+        snprintf(long_form, sizeof long_form, "--%s %s", option->name, option->value ? option->value : "");
+        printf("  %-3s %-18s %s\n", short_form, long_form, option->help);
+    }
+}

@@ -1,0 +1,23 @@
+#ifndef BILLOW_OPTIONS_H
+#define BILLOW_OPTIONS_H
+
+#include "app.h"
+
+/* Each option belongs to one group, and each command takes some of the groups. */
+enum { OPTIONS_HELP = 1, OPTIONS_SIMULATION = 2, OPTIONS_SCENE = 4, OPTIONS_BENCH = 8 };
+
+typedef struct Command {
+    const char *name;
+    const char *operand; /* as the usage line shows it, in brackets if optional; NULL if it takes none */
+    const char *summary;
+    unsigned groups;
+    CommandFunction *execute;
+} Command;
+
+/* arguments[0] is the command's name. Free the options even if this fails. */
+bw_status options_parse(const Command *command, int count, char **arguments, Options *options, bw_error *error);
+void options_free(Options *options);
+
+void print_command_help(const Command *command);
+
+#endif
