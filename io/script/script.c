@@ -1,0 +1,112 @@
+/* Loads a scene file. */
+#include "io/script/script.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct loading {
+    bw_script *script;
+    const bw_source *source;
+} loading;
+
+static void build_scene(lua_State *lua, void *data) {
+    const loading *job = data;
+    bw_script *script = job->script;
+    bw_open_prelude(lua, script);
+    bw_sandbox_compile(lua, job->source->text, job->source->length);
+    script->running_file = true;
+    lua_call(lua, 0, 1);
+    script->running_file = false;
+    script->applying = NULL; /* a param's error may have been caught */
+    if (!lua_istable(lua, -1))
+        bw_raise(lua, "a scene file must return a table, as in `return { ... }`, but this one returns %s",
+                 bw_describe(lua, -1));
+
+    bw_sandbox_allow(&script->sandbox, BW_FILE_INSTRUCTIONS);
+    bw_place scene = bw_scene_place(script);
+    bw_read(lua, &scene);
+    bw_apply_settings(lua, script);
+}
+
+/* Builds the scene in a fresh Lua state whose random numbers follow `seed`. */
+static bw_status evaluate(bw_script *script, const bw_source *source, int64_t seed, bw_error *error) {
+    bw_sandbox_close(&script->sandbox);
+    script->scene = bw_default_scene();
+    script->param_count = 0;
+    script->bindings = NULL;
+    script->bindings_end = &script->bindings;
+    BW_TRY(bw_sandbox_open(&script->sandbox, script->path, seed, error));
+    bw_status status = bw_sandbox_run(&script->sandbox, build_scene, &(loading){script, source}, error);
+    if (status != BW_OK && script->applying)
+        bw_explain(error, " (in the setting %s)", script->applying);
+    return status;
+}
+
+/* The file draws random numbers before it returns its seed. If they followed another seed, it runs again. */
+static bw_status evaluate_seeded(bw_script *script, const bw_source *source, bw_error *error) {
+    int64_t guess = bw_default_scene().seed;
+    BW_TRY(evaluate(script, source, guess, error));
+    int64_t seed = script->scene.seed;
+    if (seed != guess && script->sandbox.drew_random)
+        BW_TRY(evaluate(script, source, seed, error));
+    if (script->scene.seed != seed)
+        return bw_fail(error, BW_ERROR_INPUT, "%s: seed cannot come from math.random, which follows the seed",
+                       script->path);
+    script->sandbox.seed = (uint64_t)seed;
+    return BW_OK;
+}
+
+static void check_scene(lua_State *lua, void *scene) {
+    bw_error error;
+    if (bw_scene_check(scene, &error) != BW_OK)
+        bw_raise(lua, "%s", error.message);
+}
+
+static bw_status load(bw_script *script, const bw_source *source, bw_error *error) {
+    script->fingerprint = bw_source_hash(source);
+    for (int i = 0; i < script->setting_count; i++)
+        script->fingerprint = bw_hash_text(script->fingerprint, script->settings[i]);
+
+    BW_TRY(evaluate_seeded(script, source, error));
+    bw_connect_callbacks(script);
+    if (script->scene.animate)
+        BW_TRY(script->scene.animate(script, 0, &script->scene, error));
+    return bw_sandbox_run(&script->sandbox, check_scene, &script->scene, error);
+}
+
+bw_status bw_script_load(const char *path, const char *const *settings, int setting_count, bw_script **script,
+                         bw_error *error) {
+    *script = NULL;
+    bw_script *made = calloc(1, sizeof *made + strlen(path) + 1);
+    if (!made)
+        return bw_fail(error, BW_ERROR_DEVICE, "%s: out of memory", path);
+    memcpy(made->path, path, strlen(path) + 1);
+    made->settings = settings;
+    made->setting_count = setting_count;
+
+    bw_source source;
+    bw_status status = bw_source_read(path, &source, error);
+    if (status == BW_OK)
+        status = load(made, &source, error);
+    free(source.buffer);
+    if (status == BW_OK)
+        *script = made;
+    else
+        bw_script_destroy(made);
+    return status;
+}
+
+void bw_script_destroy(bw_script *script) {
+    if (script)
+        bw_sandbox_close(&script->sandbox);
+    free(script);
+}
+
+const bw_scene *bw_script_scene(const bw_script *script) { return &script->scene; }
+
+const bw_param *bw_script_params(const bw_script *script, int *count) {
+    *count = script->param_count;
+    return script->params;
+}
+
+uint64_t bw_script_fingerprint(const bw_script *script) { return script->fingerprint; }

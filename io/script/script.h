@@ -1,0 +1,124 @@
+/* A loaded scene file. The loader runs the file (prelude.c, params.c), reads the table that it returns (read.c),
+ * applies the settings (settings.c) and keeps the functions for later (callbacks.c). */
+#ifndef BW_SCRIPT_H
+#define BW_SCRIPT_H
+
+#include "io/script/keys.h"
+#include "io/script/schema.h"
+
+enum { BW_MAX_PARAMS = 256 };
+
+/* A function or keys that stands for a value of the scene. */
+typedef struct bw_binding {
+    struct bw_binding *next;
+    char path[BW_NAME_SIZE];
+    uint64_t stream; /* of random numbers */
+    bw_form form;
+    bool of_position; /* else of time */
+    bool in_emitters; /* the offset counts from the emitters, not from the scene */
+    size_t offset;
+    const bw_keys *keys; /* NULL for a function */
+    int reference;       /* in the registry */
+} bw_binding;
+
+/* The objects, bindings and strings that this points to live in the Lua state and are freed with it. */
+struct bw_script {
+    uint64_t fingerprint;
+    bw_sandbox sandbox;
+    bw_scene scene;
+    bw_param params[BW_MAX_PARAMS];
+    int param_count;
+    bw_binding *bindings, **bindings_end;
+    const bw_binding *initial[BW_FIELD_W + 1];
+
+    /* Only while loading. */
+    const char *const *settings;
+    int setting_count;
+    const char *applying; /* the setting that an error would be about */
+    bool running_file;
+
+    char path[];
+};
+
+/* ---- source.c ---- */
+
+typedef struct bw_source {
+    char *buffer;     /* the caller frees it, after a failure too */
+    const char *text; /* without any byte-order mark or "#!" line */
+    size_t length;
+} bw_source;
+
+bw_status bw_source_read(const char *path, bw_source *source, bw_error *error);
+
+/* The same whichever line ends the file was saved with. */
+uint64_t bw_source_hash(const bw_source *source);
+
+/* ---- prelude.c ---- */
+
+/* Defines sphere, keys, param and the rest. */
+void bw_open_prelude(lua_State *lua, bw_script *script);
+
+/* Raises "<what> is not supported by this version". */
+_Noreturn void bw_refuse(lua_State *lua, const char *what);
+
+/* ---- params.c ---- */
+
+/* Its upvalue is the script. */
+int bw_lua_param(lua_State *lua);
+
+/* The value in "NAME=VALUE" if NAME is `name`, else NULL. */
+const char *bw_setting_value(const char *setting, const char *name);
+
+/* ---- places.c ---- */
+
+/* Somewhere in the scene that a Lua value can be read into. */
+typedef struct bw_place {
+    bw_script *script;
+    bw_kind kind;
+    const bw_record *record;
+    void *target;
+    bool *given; /* may be NULL */
+    bw_motion motion;
+    char path[BW_NAME_SIZE];
+} bw_place;
+
+bw_place bw_scene_place(bw_script *script);
+
+/* What goes between a table's path and its keys. */
+static inline const char *bw_dot_after(const bw_place *table) { return table->path[0] ? "." : ""; }
+
+/* The record of a table or shape; NULL for other places. */
+const bw_record *bw_place_record(const bw_place *place);
+bw_place bw_key_place(const bw_place *table, const bw_key *key);
+
+/* The entries of a list or vector, from 0. Other places have a length of -1. */
+int bw_place_length(const bw_place *place);
+bw_place bw_entry_place(const bw_place *list, int index);
+
+/* ---- read.c ---- */
+
+/* Reads the value on top of the stack, and pops it. */
+void bw_read(lua_State *lua, const bw_place *place);
+
+/* The same for a name that is no key of the table. It raises, unless the value asks for nothing. The message names
+ * the best of the table's keys and whatever `nearest` has been offered. */
+void bw_read_stray(lua_State *lua, const bw_place *table, bw_nearest *nearest);
+
+/* ---- settings.c ---- */
+
+/* Applies every setting that is not a param. */
+void bw_apply_settings(lua_State *lua, bw_script *script);
+
+/* ---- callbacks.c ---- */
+
+/* Pops a function or keys, which from now on gives the place its value. */
+void bw_bind(lua_State *lua, const bw_place *place, bw_form form);
+
+/* Forgets the bindings of the place and of everything in it. */
+void bw_unbind(const bw_place *place);
+bool bw_is_bound(const bw_place *place);
+
+/* Gives the scene the callbacks that its bindings need. */
+void bw_connect_callbacks(bw_script *script);
+
+#endif
