@@ -1,6 +1,7 @@
 #include "io/output/manifest.h"
 
 #include "sim/error.h"
+#include "sim/team.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -8,17 +9,10 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 /* However long the manifest grows, rewriting it takes at most this share of the run. */
 static const double REWRITE_SHARE = 0.005;
-static const double SHORTEST_INTERVAL = 2; /* seconds */
-
-static double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
+static const double SHORTEST_INTERVAL = 2000; /* ms */
 
 static bw_file_name manifest_name(const bw_folder *folder) { return bw_file_name_make("%s.json", folder->run); }
 
@@ -119,24 +113,15 @@ static char *to_text(json_t *value, size_t flags) {
     return result;
 }
 
-/* FNV-1a, carried on from the script's hash. Devices are left out: they do not change the frames. */
-static uint64_t fingerprint(const bw_grid *grid, const bw_export_options *options) {
-    const double values[] = {grid->cells[0],  grid->cells[1],  grid->cells[2],  grid->cell_size,
-                             grid->origin[0], grid->origin[1], grid->origin[2], options->first_number};
-    unsigned char bytes[sizeof values];
-    memcpy(bytes, values, sizeof values);
-    uint64_t hash = bw_script_fingerprint(options->script);
-    for (size_t index = 0; index < sizeof bytes; index++)
-        hash = (hash ^ bytes[index]) * 0x100000001B3U;
-    return hash;
-}
-
 bw_status bw_manifest_open(bw_manifest *manifest, const bw_sim *sim, const bw_export_options *options,
                            bw_error *error) {
     const bw_plan *plan = bw_sim_plan(sim);
     const bw_grid *grid = &plan->grid;
+    /* Devices are left out: they do not change the frames. */
     if (options->script)
-        snprintf(manifest->fingerprint, sizeof manifest->fingerprint, "%016" PRIx64, fingerprint(grid, options));
+        snprintf(manifest->fingerprint, sizeof manifest->fingerprint, "%016" PRIx64 "-%dx%dx%d-%d",
+                 bw_script_fingerprint(options->script), grid->cells[0], grid->cells[1], grid->cells[2],
+                 options->first_number);
 
     json_t *head = json_pack("{ss ss s[iii] so so so si so so}",                      //
                              "version", bw_version(),                                 //
@@ -180,7 +165,7 @@ bw_status bw_manifest_add(bw_manifest *manifest, const bw_stats *stats, bw_error
 static bw_bytes bytes_of(const char *string) { return (bw_bytes){string, strlen(string)}; }
 
 bw_status bw_manifest_write(bw_manifest *manifest, const bw_folder *folder, json_t *files, bw_error *error) {
-    double start = seconds_now();
+    double start = bw_milliseconds();
     bw_file_name name = manifest_name(folder);
     char *list = fflush(manifest->frames) == 0 ? to_text(describe_files(files), JSON_INDENT(2)) : NULL;
     if (!list)
@@ -194,12 +179,12 @@ bw_status bw_manifest_write(bw_manifest *manifest, const bw_folder *folder, json
                         bytes_of("}\n")};
     bw_status status = bw_folder_write(folder, name.text, parts, BW_COUNT(parts), error);
     free(list);
-    double end = seconds_now();
+    double end = bw_milliseconds();
     manifest->due = end + fmax(SHORTEST_INTERVAL, (end - start) / REWRITE_SHARE);
     return status;
 }
 
-bool bw_manifest_is_due(const bw_manifest *manifest) { return seconds_now() >= manifest->due; }
+bool bw_manifest_is_due(const bw_manifest *manifest) { return bw_milliseconds() >= manifest->due; }
 
 bw_status bw_manifest_read_earlier(const bw_manifest *manifest, const bw_folder *folder, bw_earlier_run *earlier,
                                    json_t *files, bw_error *error) {

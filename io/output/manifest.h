@@ -8,13 +8,13 @@
 
 /* Starts zeroed. */
 typedef struct bw_manifest {
-    char fingerprint[17]; /* empty if the run has no script, and so no identity */
+    char fingerprint[64]; /* empty if the run has no script, and so no identity */
     char *head;           /* the members that never change, as JSON */
     FILE *frames;         /* each frame is turned into text only once, and gathered here */
     char *frames_text;
     size_t frames_size;
     int frame_count;
-    double due; /* when it is next worth writing, in seconds of the monotonic clock */
+    double due; /* when it is next worth writing, by bw_milliseconds */
 } bw_manifest;
 
 /* Close it even if this fails. */
