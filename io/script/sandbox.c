@@ -55,6 +55,14 @@ static bool out_of_time(bw_sandbox *sandbox) {
     return now > sandbox->deadline;
 }
 
+static void note_line(bw_sandbox *sandbox) {
+    lua_Debug frame;
+    for (int level = 0; sandbox->line <= 0 && lua_getstack(sandbox->lua, level, &frame); level++) {
+        lua_getinfo(sandbox->lua, "l", &frame);
+        sandbox->line = frame.currentline;
+    }
+}
+
 void bw_sandbox_spend(lua_State *lua, double instructions) {
     bw_sandbox *sandbox = bw_sandbox_of(lua);
     if (instructions > 0)
@@ -64,6 +72,7 @@ void bw_sandbox_spend(lua_State *lua, double instructions) {
     if (!sandbox->halt && sandbox->spent >= sandbox->next_look && out_of_time(sandbox))
         sandbox->halt = BW_HALT_TIME;
     if (sandbox->halt) {
+        note_line(sandbox); /* there may be no memory to call the message handler with */
         lua_pushnil(lua);
         lua_error(lua);
     }
@@ -106,11 +115,7 @@ void bw_explain(bw_error *error, const char *format, ...) {
 /* The message handler: it runs where the error was raised, so it can still see the line. */
 static int locate_error(lua_State *lua) {
     bw_sandbox *sandbox = bw_sandbox_of(lua);
-    lua_Debug frame;
-    for (int level = 1; sandbox->line <= 0 && lua_getstack(lua, level, &frame); level++) {
-        lua_getinfo(lua, "l", &frame);
-        sandbox->line = frame.currentline;
-    }
+    note_line(sandbox);
     if (sandbox->halt)
         return 1;
     if (!lua_isstring(lua, 1))
@@ -207,8 +212,13 @@ static const char *next_piece(lua_State *lua, void *data, size_t *size) {
 
 void bw_sandbox_compile(lua_State *lua, const char *text, size_t length) {
     unread rest = {text, length};
-    if (lua_load(lua, next_piece, &rest, "=", "t") != LUA_OK)
-        lua_error(lua);
+    if (lua_load(lua, next_piece, &rest, "=", "t") == LUA_OK)
+        return;
+    if (lua_isstring(lua, -1) && strstr(lua_tostring(lua, -1), "near '<\\")) {
+        lua_pushliteral(lua, "; is there a no-break space, a curly quote or an accent outside a string?");
+        lua_concat(lua, 2);
+    }
+    lua_error(lua);
 }
 
 static void open_library(lua_State *lua, void *data) {
