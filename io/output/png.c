@@ -5,7 +5,8 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-enum { CHANNELS = 4, FILTER_UP = 2, DEFLATE_LEVEL = 4 };
+/* On smoke over a gradient, Sub is both the fastest filter and the one that compresses best. */
+enum { CHANNELS = 4, FILTER_SUB = 1, DEFLATE_LEVEL = 4 };
 
 /* Several times as fast as stb's own deflate, with smaller output. */
 static unsigned char *compress_rows(const unsigned char *rows, int size, int *compressed_size) {
@@ -27,7 +28,7 @@ static unsigned char *compress_rows(const unsigned char *rows, int size, int *co
 #include <stb_image_write.h>
 
 /* Left alone, stb tries all five filters on every row. It takes the choice only through this variable. */
-static void fix_filter(void) { stbi_write_force_png_filter = FILTER_UP; }
+static void fix_filter(void) { stbi_write_force_png_filter = FILTER_SUB; }
 
 bw_status bw_png_write(const bw_folder *folder, const char *name, const int extent[3], const void *data,
                        bw_error *error) {
