@@ -23,8 +23,9 @@ static int print_nothing(lua_State *lua) {
 
 /* Calls the function at `slot` with the values above it. A passed limit is raised again. */
 static bool try_call(lua_State *lua, int slot) {
+    enum { CATCH_INSTRUCTIONS = 50 };
     bool succeeded = lua_pcall(lua, lua_gettop(lua) - slot, LUA_MULTRET, 0) == LUA_OK;
-    bw_sandbox_spend(lua, 0);
+    bw_sandbox_spend(lua, CATCH_INSTRUCTIONS);
     return succeeded;
 }
 
