@@ -21,6 +21,7 @@ if(BILLOW_SANITIZE)
   add_link_options(-fsanitize=${BILLOW_SANITIZE})
 endif()
 
+include(cmake/Cuda.cmake)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
@@ -34,8 +35,7 @@ add_subdirectory(sim)
 add_subdirectory(cpu)
 add_subdirectory(cuda)
 add_subdirectory(render)
-add_subdirectory(io/script)
-add_subdirectory(io/output)
+add_subdirectory(io)
 add_subdirectory(app)
 
 include(CTest)

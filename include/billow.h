@@ -316,6 +316,7 @@ BW_API bw_status bw_sim_project(bw_sim *sim, bw_error *error);
 
 typedef struct bw_kernel_time {
     const char *name;
+    int variant;
     int64_t launches;
     double ms;
 } bw_kernel_time;

@@ -1,0 +1,1 @@
+target_sources(libbillow PRIVATE camera.c lighting.c renderer.c)

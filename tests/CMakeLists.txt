@@ -1,0 +1,32 @@
+# Each kind of test is on when its tool is found, so that a plain build needs none of them.
+pkg_check_modules(CMOCKA QUIET IMPORTED_TARGET cmocka)
+find_program(GLSLANG glslangValidator)
+# The system's Python is the one that has the distribution's NumPy.
+find_program(TEST_PYTHON python3 HINTS /usr/bin)
+
+if(CMOCKA_FOUND)
+  file(GLOB programs CONFIGURE_DEPENDS test_*.c)
+  foreach(source ${programs})
+    cmake_path(GET source STEM name)
+    add_executable(${name} ${source})
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
+    target_link_libraries(${name} PRIVATE libbillow PkgConfig::CMOCKA)
+    add_test(NAME ${name} COMMAND ${name})
+  endforeach()
+else()
+  message(STATUS "Billow: C tests off (libcmocka-dev brings them)")
+endif()
+
+if(GLSLANG)
+  add_test(NAME test_glsl COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/test_glsl.sh ${CMAKE_C_COMPILER} ${GLSLANG})
+else()
+  message(STATUS "Billow: GLSL test off (glslang-tools brings it)")
+endif()
+
+file(GLOB suites CONFIGURE_DEPENDS test_*.py)
+foreach(suite ${suites})
+  cmake_path(GET suite STEM name)
+  add_test(NAME ${name} COMMAND ${TEST_PYTHON} -m pytest -q -rs -p no:cacheprovider ${suite})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "BILLOW=$<TARGET_FILE:billow>;PYTHONDONTWRITEBYTECODE=1")
+endforeach()

@@ -1,0 +1,173 @@
+/* The CUDA back end: devices, memory and fences. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "cuda/gpu.h"
+#include "sim/error.h"
+
+enum { OLDEST_CAPABILITY = 75 }; /* Turing */
+
+static int count(bw_error *why) {
+    int devices = 0;
+    cudaError_t result = cudaGetDeviceCount(&devices);
+    if (result == cudaErrorInsufficientDriver)
+        bw_fail(why, BW_ERROR_DEVICE, "there is no NVIDIA driver for CUDA %d or later", CUDART_VERSION / 1000);
+    else if (result != cudaSuccess || devices == 0)
+        bw_fail(why, BW_ERROR_DEVICE, "%s", cudaGetErrorString(result == cudaSuccess ? cudaErrorNoDevice : result));
+    return result == cudaSuccess ? devices : 0;
+}
+
+static bw_status describe(int index, int threads, bw_device_info *info, bw_error *error) {
+    (void)threads;
+    struct cudaDeviceProp properties;
+    size_t free_bytes = 0, bytes = 0;
+    cudaError_t result = cudaGetDeviceProperties(&properties, index);
+    if (result == cudaSuccess && 10 * properties.major + properties.minor < OLDEST_CAPABILITY)
+        return bw_fail(error, BW_ERROR_DEVICE, "cuda:%d (%s) is too old: Billow needs Turing or newer", index,
+                       properties.name);
+    if (result == cudaSuccess)
+        result = cudaSetDevice(index);
+    if (result == cudaSuccess)
+        result = cudaMemGetInfo(&free_bytes, &bytes);
+    if (result != cudaSuccess)
+        return bw_fail(error, BW_ERROR_DEVICE, "cuda:%d cannot be used: %s", index, cudaGetErrorString(result));
+    snprintf(info->name, sizeof info->name, "%.127s", properties.name);
+    snprintf(info->notes, sizeof info->notes, "%d multiprocessors, compute capability %d.%d",
+             properties.multiProcessorCount, properties.major, properties.minor);
+    info->memory = bytes;
+    info->free_memory = free_bytes;
+    return BW_OK;
+}
+
+static void *allocate(bw_device *device, size_t bytes) {
+    bw_gpu *gpu = bw_gpu_ready(device);
+    void *buffer = NULL;
+    if (gpu && bw_gpu_check(gpu, cudaMalloc(&buffer, bytes)))
+        bw_gpu_check(gpu, cudaMemsetAsync(buffer, 0, bytes, gpu->stream));
+    return buffer;
+}
+
+static void *allocate_pinned(bw_device *device, size_t bytes) {
+    bw_gpu *gpu = bw_gpu_ready(device);
+    void *memory = NULL;
+    if (gpu)
+        bw_gpu_check(gpu, cudaHostAlloc(&memory, bytes, cudaHostAllocPortable | cudaHostAllocMapped));
+    return memory;
+}
+
+/* Things are freed even after a failure, and nothing can be done if that fails too. */
+
+static void release(bw_device *device, void *buffer) {
+    (void)bw_gpu_ready(device);
+    (void)cudaFree(buffer);
+}
+
+static void release_pinned(bw_device *device, void *memory) {
+    (void)bw_gpu_ready(device);
+    (void)cudaFreeHost(memory);
+}
+
+static void destroy_fence(bw_device *device, bw_fence *fence) {
+    (void)bw_gpu_ready(device);
+    if (fence)
+        (void)cudaEventDestroy((cudaEvent_t)fence);
+}
+
+static void close_device(bw_device *device) {
+    bw_gpu *gpu = (bw_gpu *)device;
+    release(device, gpu->tally);
+    release_pinned(device, gpu->published);
+    if (gpu->graph)
+        (void)cudaGraphExecDestroy(gpu->graph);
+    if (gpu->stream)
+        (void)cudaStreamDestroy(gpu->stream);
+    free(gpu);
+}
+
+static bw_status open_device(int index, int threads, bw_device **device, bw_error *error) {
+    (void)threads;
+    bw_gpu *gpu = calloc(1, sizeof *gpu);
+    if (!gpu)
+        return bw_fail(error, BW_ERROR_DEVICE, "out of host memory");
+    gpu->base.backend = &bw_cuda_backend;
+    gpu->index = index;
+    if (bw_gpu_ready(&gpu->base))
+        bw_gpu_check(gpu, cudaStreamCreateWithFlags(&gpu->stream, cudaStreamNonBlocking));
+    gpu->tally = allocate(&gpu->base, sizeof *gpu->tally);
+    gpu->published = allocate_pinned(&gpu->base, sizeof *gpu->published);
+    if (gpu->base.error.status != BW_OK) {
+        *error = gpu->base.error;
+        close_device(&gpu->base);
+        return error->status;
+    }
+    *device = &gpu->base;
+    return BW_OK;
+}
+
+static void upload(bw_device *device, bw_address to, const void *from, size_t bytes) {
+    bw_gpu_copy(device, to, (bw_address){(void *)from, 0}, bytes);
+}
+
+static void download(bw_device *device, void *to, bw_address from, size_t bytes) {
+    bw_gpu_copy(device, (bw_address){to, 0}, from, bytes);
+}
+
+static bw_fence *create_fence(bw_device *device) {
+    bw_gpu *gpu = bw_gpu_ready(device);
+    cudaEvent_t event = NULL;
+    if (gpu)
+        bw_gpu_check(gpu, cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
+    return (bw_fence *)event;
+}
+
+static void signal_fence(bw_device *device, bw_fence *fence) {
+    bw_gpu *gpu = bw_gpu_ready(device);
+    if (gpu)
+        bw_gpu_check(gpu, cudaEventRecord((cudaEvent_t)fence, gpu->stream));
+}
+
+static void await_fence(bw_device *device, bw_fence *fence) {
+    bw_gpu *gpu = bw_gpu_ready(device);
+    if (gpu)
+        bw_gpu_check(gpu, cudaStreamWaitEvent(gpu->stream, (cudaEvent_t)fence, 0));
+}
+
+static bw_status wait_for(bw_fence *fence, bw_error *error) {
+    cudaError_t result = cudaEventSynchronize((cudaEvent_t)fence);
+    return result == cudaSuccess ? BW_OK
+                                 : bw_fail(error, BW_ERROR_DEVICE, "a CUDA device failed: %s", cudaGetErrorString(result));
+}
+
+static void collect(bw_device *device, bw_tally *tally) {
+    bw_gpu *gpu = bw_gpu_ready(device);
+    if (!gpu)
+        return;
+    void *parameters[] = {&gpu->published, &gpu->tally};
+    dim3 one = {1, 1, 1}, words = {sizeof *tally / sizeof(unsigned), 1, 1};
+    if (bw_gpu_check(gpu, cudaLaunchKernel(bw_cuda_publish, one, words, parameters, 0, gpu->stream)) &&
+        bw_gpu_check(gpu, cudaStreamSynchronize(gpu->stream)))
+        bw_tally_merge(tally, gpu->published);
+}
+
+const bw_backend bw_cuda_backend = {
+    .name = "cuda",
+    .count = count,
+    .describe = describe,
+    .open = open_device,
+    .close = close_device,
+    .allocate = allocate,
+    .release = release,
+    .allocate_pinned = allocate_pinned,
+    .release_pinned = release_pinned,
+    .launch = bw_gpu_launch,
+    .recurring = bw_gpu_recurring,
+    .copy = bw_gpu_copy,
+    .upload = upload,
+    .download = download,
+    .create_fence = create_fence,
+    .destroy_fence = destroy_fence,
+    .signal = signal_fence,
+    .await = await_fence,
+    .wait = wait_for,
+    .collect = collect,
+};

@@ -1,0 +1,45 @@
+/* One slab's use of a CUDA device: a stream of its own. */
+#ifndef BW_CUDA_GPU_H
+#define BW_CUDA_GPU_H
+
+#include <cuda_runtime_api.h>
+
+#include "cuda/entries.h"
+
+/* A launch, or a copy if it has no entry. It is compared as bytes. */
+typedef struct bw_cuda_job {
+    const bw_cuda_entry *entry;
+    size_t bytes;
+    void *fields[BW_MAX_FIELDS];
+    bw_range range;
+    int args[8];
+} bw_cuda_job;
+
+enum { BW_CUDA_MAX_JOBS = 512 };
+
+typedef struct bw_cuda_jobs {
+    int count;
+    bw_cuda_job jobs[BW_CUDA_MAX_JOBS];
+} bw_cuda_jobs;
+
+typedef struct bw_gpu {
+    bw_device base;
+    int index;
+    cudaStream_t stream;
+    bw_tally *tally, *published; /* on the device, and pinned */
+    bool holding;
+    bw_cuda_jobs held, captured;
+    cudaGraphExec_t graph; /* of the captured jobs */
+} bw_gpu;
+
+/* Keeps the first failure. */
+bool bw_gpu_check(bw_gpu *gpu, cudaError_t result);
+
+/* Makes the device current and starts any jobs held back; NULL if it has failed. */
+bw_gpu *bw_gpu_ready(bw_device *device);
+
+void bw_gpu_launch(bw_device *device, const bw_launch *launch);
+void bw_gpu_copy(bw_device *device, bw_address to, bw_address from, size_t bytes);
+void bw_gpu_recurring(bw_device *device, bool on);
+
+#endif

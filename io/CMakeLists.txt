@@ -1,0 +1,3 @@
+target_sources(libbillow PRIVATE start.c)
+add_subdirectory(script)
+add_subdirectory(output)

@@ -1,0 +1,157 @@
+/* The light that smoke sends to the eye, for each cell of the light grid. */
+#include "render/kernels/optics.h"
+
+/* The mean of the other grid's cells, `factor` to a side, times `scale`. */
+STRUCT(shrink_Args) {
+    int factor;
+    float scale;
+};
+#define shrink_FIELDS(F) F(WRITE, coarse, HERE) F(READ, fine, variant == 0 ? HERE : FAR)
+DECLARE(shrink, POINTS, 0);
+
+/* 0 for bricks that hold smoke, else FAR_BRICKS. The other grid is the light grid. */
+#define FAR_BRICKS 8
+STRUCT(find_smoke_Args) { float threshold; };
+#define find_smoke_FIELDS(F) F(WRITE, clearance, HERE) F(READ, murk, HERE)
+DECLARE(find_smoke, POINTS, 0);
+
+/* One pass for each axis turns that into the distance to smoke, in bricks. */
+STRUCT(spread_Args) { int axis; };
+#define spread_FIELDS(F) F(WRITE, clearance, HERE) F(READ, before, HERE)
+DECLARE(spread, POINTS, 0);
+
+/* Optical depth towards one sun, for a few layers across the axis that its light most follows (the variant). Each
+ * cell marches back to the layer `done` and adds what that holds. */
+STRUCT(shadow_Args) {
+    int start;     /* of this sun's values */
+    int done, way; /* way is +1 or -1: towards the sun */
+    float drift[3], stretch; /* from one layer to the next */
+};
+#define shadow_FIELDS(F) F(WRITE, depth, HERE) F(READ, murk, HERE)
+DECLARE(shadow, POINTS, 0);
+
+/* The share of the sky that shows through smoke, at one level of a pyramid: what the coarser level leaves a little
+ * higher up, dimmed by this level's own smoke. The result replaces the level's murk. */
+STRUCT(occlude_Args) {
+    float width; /* of this level's cells, in light cells */
+    int is_top;
+};
+#define occlude_FIELDS(F) F(WRITE, level, HERE) F(READ, above, HERE)
+DECLARE(occlude, POINTS, 0);
+
+/* Radiance in two words: the upper halves of red's and green's floats, then blue. */
+STRUCT(shine_Args) {
+    Stage stage;
+    Vec albedo;
+    float anisotropy, bounce;
+};
+#define shine_FIELDS(F) \
+    F(WRITE, glow, HERE) F(READ, depth, HERE) F(READ, sky, HERE) F(READ, clearance, HERE) F(READ, props, HERE)
+DECLARE(shine, POINTS, 0);
+
+#ifdef KERNEL_BODIES
+
+KERNEL(shrink) {
+    int n = a.factor, gap = (n + REACH) / (REACH + 1), count = 0;
+    float sum = 0.0f;
+    /* A halo does not reach every plane of a very wide cell. */
+    for (int z = at.z * n; z < smaller_int(at.z * n + smaller_int(n, REACH + 1), at.other.nz); z++)
+        for (int y = at.y * n; y < smaller_int(at.y * n + n, at.other.ny); y += gap)
+            for (int x = at.x * n; x < smaller_int(at.x * n + n, at.other.nx); x += gap, count++)
+                sum += get(f.fine, index_of(at.other, x, y, z));
+    put(f.coarse, at.i, smaller(a.scale * sum / to_float(count), 1e6f));
+}
+
+KERNEL(find_smoke) {
+    float peak = 0.0f;
+    for (int z = at.z * BRICK; z < smaller_int(at.z * BRICK + BRICK, at.other.nz); z++) {
+        UNROLL
+        for (int k = 0; k < BRICK * BRICK; k++) {
+            int x = smaller_int(at.x * BRICK + k % BRICK, at.other.nx - 1);
+            int y = smaller_int(at.y * BRICK + k / BRICK, at.other.ny - 1);
+            peak = larger(peak, get(f.murk, index_of(at.other, x, y, z)));
+        }
+    }
+    put_int(f.clearance, at.i, peak > a.threshold ? 0 : FAR_BRICKS);
+}
+
+KERNEL(spread) {
+    int c = coordinate(at, a.axis), nearest = FAR_BRICKS;
+    for (int k = larger_int(-c, 1 - FAR_BRICKS); k < smaller_int(cells_along(at.grid, a.axis) - c, FAR_BRICKS); k++)
+        nearest = smaller_int(nearest, larger_int(larger_int(k, -k), get_int(f.before, at.i + k * stride(at.grid, a.axis))));
+    put_int(f.clearance, at.i, nearest);
+}
+
+/* Bilinear, in the layer that lies `k` nearer to the sun; zero outside the grid. */
+FN float sunward(Field values, int start, Place at, shadow_Args a, int axis, int k) {
+    int p = (axis + 1) % 3, q = (axis + 2) % 3;
+    float along_p = a.drift[p] * to_float(k), along_q = a.drift[q] * to_float(k), sum = 0.0f;
+    int whole_p = to_int(floorf(along_p)), whole_q = to_int(floorf(along_q));
+    float tp = along_p - to_float(whole_p), tq = along_q - to_float(whole_q);
+    UNROLL
+    for (int corner = 0; corner < 4; corner++) {
+        int dp = whole_p + (corner & 1), dq = whole_q + (corner >> 1);
+        int cp = coordinate(at, p) + dp, cq = coordinate(at, q) + dq;
+        int i = at.i + k * a.way * stride(at.grid, axis) + dp * stride(at.grid, p) + dq * stride(at.grid, q);
+        if (cp >= 0 && cp < cells_along(at.grid, p) && cq >= 0 && cq < cells_along(at.grid, q))
+            sum += ((corner & 1) == 1 ? tp : 1.0f - tp) * (corner >= 2 ? tq : 1.0f - tq) * get(values, start + i);
+    }
+    return sum;
+}
+
+KERNEL(shadow) {
+    int layers = (a.done - coordinate(at, variant)) * a.way;
+    float murk = 0.5f * get(f.murk, at.i), before = 0.0f;
+    for (int k = 1; k < layers; k++)
+        murk += sunward(f.murk, 0, at, a, variant, k);
+    if (a.done >= 0 && a.done < cells_along(at.grid, variant)) {
+        murk += 0.5f * sunward(f.murk, 0, at, a, variant, layers);
+        before = sunward(f.depth, a.start, at, a, variant, layers);
+    }
+    put(f.depth, a.start + at.i, before + murk * a.stretch);
+}
+
+FN Vec centre_of(Place at) { return vec(to_float(at.x) + 0.5f, to_float(at.y) + 0.5f, to_float(at.z) + 0.5f); }
+
+FN float sky_from_above(Field above, Place at) {
+    return trilinear(above, 0, corners_round(at.other, scaled(plus(centre_of(at), vec(0.0f, 1.0f, 0.0f)), 0.5f)));
+}
+
+KERNEL(occlude) {
+    float open = a.is_top == 1 ? 1.0f : sky_from_above(f.above, at);
+    put(f.level, at.i, open * (0.4f + 0.6f / (1.0f + a.width * get(f.level, at.i))));
+}
+
+/* Henyey and Greenstein's phase function, times 4 pi. */
+FN float phase(float g, float cosine) {
+    float d = 1.0f + g * g - 2.0f * g * cosine;
+    return (1.0f - g * g) / (d * sqrtf(d));
+}
+
+FN int upper_half(float v) { return ((float_bits(v) + 0x8000) >> 16) & 0xffff; }
+
+KERNEL(shine) {
+    if (get_int(f.clearance, index_of(coarser(at.grid, BRICK), at.x / BRICK, at.y / BRICK, at.z / BRICK)) > 1)
+        return;
+    Vec p = scaled(centre_of(at), a.stage.grain), view = unit(minus(p, a.stage.eye));
+    float open = sky_from_above(f.sky, at);
+    Vec ambient = plus_scaled(scaled(a.stage.sky, 0.8f), a.stage.ground, 0.3f);
+    Vec light = scaled(ambient, open * sky_past_props(f.props, a.stage.props, -1, p));
+    for (int k = 0; k < a.stage.suns; k++) {
+        Sun sun = a.stage.sun[k];
+        float depth = get(f.depth, k * at.grid.plane * at.grid.nz + at.i), cosine = inner(view, sun.towards);
+        float past = light_past_props(f.props, a.stage.props, -1, p, sun.towards);
+        /* Each further order of scattering reaches deeper, is more even, and has been tinted once more (after
+         * Wrenninge, Kulla and Lundqvist 2013). The last also creeps round colliders and fades in crevices. */
+        float once = 0.5f * phase(a.anisotropy, cosine) * expf(-depth) * past;
+        float twice = 0.5f * a.bounce * phase(0.5f * a.anisotropy, cosine) * expf(-0.35f * depth) * past;
+        float often = 0.4f * a.bounce * blend(0.3f, 1.0f, past) * blend(0.25f, 1.0f, open) / (1.0f + 0.25f * depth);
+        Vec orders = plus(thrice(once), times(a.albedo, plus_scaled(thrice(twice), times(a.albedo, a.albedo), often)));
+        light = plus(light, times(sun.color, orders));
+    }
+    light = times(light, a.albedo);
+    put_int(f.glow, 2 * at.i, (upper_half(light.x) << 16) | upper_half(light.y));
+    put_int(f.glow, 2 * at.i + 1, float_bits(light.z));
+}
+
+#endif

@@ -1,0 +1,178 @@
+#include "render/renderer.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "sim/halo.h"
+#include "sim/staging.h"
+
+_Static_assert(MAX_SUNS == BW_MAX_LIGHTS, "kernels hold every light");
+
+/* Light is smoother than smoke, so its grid has a fixed ceiling: a picture never limits the simulation. */
+enum { MOST_LIGHT_CELLS = 20000000, PYRAMID_TOP = 6 };
+static const float cells_a_sample = 0.8f;
+
+static void create_sheet(bw_team *team, bw_sheet *sheet, const int cells[3], int element, const bw_split *split) {
+    sheet->layout = bw_layout_make(BW_PLAIN, cells, NULL, split);
+    bw_array_create(team, &sheet->array, &sheet->layout, element);
+}
+
+/* Returns the longest side. */
+static int divide_cells(const int cells[3], int factor, int coarse[3]) {
+    int longest = 0;
+    for (int k = 0; k < 3; k++) {
+        coarse[k] = (cells[k] + factor - 1) / factor;
+        longest = coarse[k] > longest ? coarse[k] : longest;
+    }
+    return longest;
+}
+
+static bw_split on_first_slab(int slabs, int planes) {
+    bw_split split = {.slabs = slabs};
+    for (int s = 1; s <= slabs; s++)
+        split.starts[s] = planes;
+    return split;
+}
+
+static void allocate(bw_renderer *r, bw_team *team, const bw_layout *grid, const bw_scene *scene) {
+    int light[3], cells[3];
+    do
+        divide_cells(grid->cells, ++r->grain, light);
+    while ((int64_t)light[0] * light[1] * light[2] > MOST_LIGHT_CELLS);
+    for (bool top = false; !top; r->levels++) {
+        top = divide_cells(light, 1 << r->levels, cells) <= PYRAMID_TOP && r->levels > 0;
+        create_sheet(team, &r->pyramid[r->levels], cells, sizeof(float), NULL);
+    }
+    create_sheet(team, &r->depth, light, scene->light_count * (int)sizeof(float), NULL);
+    create_sheet(team, &r->glow, light, 2 * sizeof(int), NULL);
+    divide_cells(light, BRICK, cells);
+    for (int k = 0; k < 2; k++)
+        create_sheet(team, &r->clearance[k], cells, sizeof(int), NULL);
+    create_sheet(team, &r->prop_table, (int[]){PROP_FLOATS, scene->collider_count, 1}, sizeof(float), NULL);
+
+    const int *size = scene->output.size;
+    bw_split every_layer = on_first_slab(team->count, team->count), one = on_first_slab(team->count, 1);
+    create_sheet(team, &r->layer, (int[]){size[0], size[1], 1}, 4 * sizeof(float), NULL);
+    create_sheet(team, &r->layers, (int[]){size[0], size[1], team->count}, 4 * sizeof(float), &every_layer);
+    create_sheet(team, &r->pixels, (int[]){size[0], size[1], 1}, sizeof(int), &one);
+}
+
+void bw_renderer_reserve(bw_team *team, const bw_layout *cells, const bw_scene *scene) {
+    bw_renderer dry = {0};
+    allocate(&dry, team, cells, scene);
+}
+
+static bw_status upload_props(bw_renderer *r, bw_error *error) {
+    bw_sim *sim = r->sim;
+    for (const bw_collider *c = sim->scene.colliders; c < sim->scene.colliders + sim->scene.collider_count; c++) {
+        if (!c->visible)
+            continue;
+        Body b = bw_body_in_cells(&c->body, &sim->plan.grid);
+        Vec centre = {b.offset.x + (float)b.cell[0], b.offset.y + (float)b.cell[1], b.offset.z + (float)b.cell[2]};
+        const struct {
+            Vec vectors[6];
+            float shape;
+        } prop = {{centre, b.extent, b.axes[0], b.axes[1], b.axes[2], bw_vec(c->color, 1)}, (float)b.shape};
+        _Static_assert(sizeof prop == PROP_FLOATS * sizeof(float), "kernels read props as floats");
+        for (int s = 0; s < sim->team.count; s++) {
+            bw_device *device = sim->team.slabs[s].device;
+            device->backend->upload(device, bw_array_address(&r->prop_table.array, s, r->props * PROP_FLOATS), &prop,
+                                    sizeof prop);
+        }
+        BW_TRY(bw_team_finish(&sim->team, error));
+        r->props++;
+    }
+    return bw_team_status(&sim->team, error);
+}
+
+bw_status bw_renderer_create(bw_sim *sim, bw_renderer **renderer, bw_error *error) {
+    const int *size = sim->scene.output.size;
+    *renderer = NULL;
+    if ((int64_t)size[0] * size[1] * 4 * sim->team.count > INT32_MAX)
+        return bw_fail(error, BW_ERROR_INPUT, "a picture of %d x %d is too large for %d slabs", size[0], size[1],
+                       sim->team.count);
+    bw_renderer *r = calloc(1, sizeof *r);
+    if (!r)
+        return bw_fail(error, BW_ERROR_DEVICE, "out of host memory");
+    r->sim = sim;
+    allocate(r, &sim->team, &sim->layout, &sim->scene);
+    bw_status status = upload_props(r, error);
+    if (status == BW_OK)
+        *renderer = r;
+    else
+        bw_renderer_destroy(r);
+    return status;
+}
+
+void bw_renderer_destroy(bw_renderer *r) {
+    if (!r)
+        return;
+    bw_error ignored;
+    (void)bw_team_finish(&r->sim->team, &ignored);
+    bw_sheet *sheets[] = {&r->depth,      &r->glow,  &r->clearance[0], &r->clearance[1],
+                          &r->prop_table, &r->layer, &r->layers,       &r->pixels};
+    for (int k = 0; k < BW_COUNT(sheets); k++)
+        bw_array_destroy(&r->sim->team, &sheets[k]->array);
+    for (int k = 0; k < r->levels; k++)
+        bw_array_destroy(&r->sim->team, &r->pyramid[k].array);
+    free(r);
+}
+
+static Stage set_stage(const bw_renderer *r) {
+    const bw_scene *scene = &r->sim->scene;
+    const int *cells = r->sim->layout.cells;
+    Stage stage = {.size = {(float)cells[0], (float)cells[1], (float)cells[2]},
+                   .sky = bw_vec(scene->look.sky, 1),
+                   .grain = (float)r->grain,
+                   .suns = scene->light_count,
+                   .props = r->props};
+    double ground[3];
+    for (int k = 0; k < 3; k++)
+        ground[k] = scene->look.sky[k] * scene->look.ground_color[k];
+    for (int sun = 0; sun < stage.suns; sun++) {
+        const bw_light *light = &scene->lights[sun];
+        double length = hypot(light->direction[0], hypot(light->direction[1], light->direction[2]));
+        stage.sun[sun] = (Sun){bw_vec(light->direction, -1 / length), bw_vec(light->color, light->intensity / M_PI)};
+        for (int k = 0; k < 3; k++)
+            ground[k] += light->color[k] * light->intensity / M_PI * fmax(stage.sun[sun].towards.y, 0) *
+                         scene->look.ground_color[k];
+    }
+    stage.ground = bw_vec(ground, 1);
+    return stage;
+}
+
+static size_t picture_bytes(const bw_renderer *r) { return (size_t)r->pixels.layout.plane * sizeof(int); }
+
+static void queue_picture(bw_renderer *r, void *pixels) {
+    bw_sim *sim = r->sim;
+    const bw_look *look = &sim->scene.look;
+    march_Args args = {.stage = set_stage(r),
+                       .light = bw_layout_view(&r->pyramid[0].layout, 0),
+                       .ground_color = bw_vec(look->ground_color, 1),
+                       .ground = !look->ground ? NO_GROUND : look->transparent ? SHADOW_CATCHER : LIT_GROUND,
+                       .extinction = (float)(look->opacity * sim->plan.grid.cell_size),
+                       .stride = cells_a_sample};
+    bw_aim_camera(&sim->scene, &sim->plan.grid, &args.stage.eye, &args.lens);
+    bw_light_smoke(r, &args.stage);
+    bw_march(&sim->team, 0, bw_box_with(bw_box_cells(&r->layer.layout), &sim->layout), args,
+             (march_Fields){&r->layer.array, sim->density, &r->glow.array, &r->clearance[1].array, &r->depth.array,
+                            &r->pyramid[1].array, &r->prop_table.array});
+    bw_gather(&sim->team, r->layers.array.at[0], &r->layer.array);
+    bw_develop(&sim->team, 0, bw_box_cells(&r->pixels.layout),
+               (develop_Args){args.lens, bw_vec(look->background, 1), sim->team.count, !look->transparent,
+                              (float)exp2(look->exposure)},
+               (develop_Fields){&r->pixels.array, &r->layers.array});
+    bw_device *device = sim->team.slabs[0].device;
+    device->backend->download(device, pixels, r->pixels.array.at[0], picture_bytes(r));
+}
+
+bw_status bw_render(bw_renderer *renderer, uint8_t *pixels, bw_error *error) {
+    queue_picture(renderer, pixels);
+    return bw_team_finish(&renderer->sim->team, error);
+}
+
+bw_status bw_render_start(bw_renderer *renderer, bw_staging *staging, bw_error *error) {
+    BW_TRY(bw_staging_holds(staging, picture_bytes(renderer), error));
+    queue_picture(renderer, staging->memory);
+    return bw_staging_signal(staging, error);
+}

@@ -1,0 +1,42 @@
+/* The renderer's state, and the stages of a picture. */
+#ifndef BW_RENDERER_H
+#define BW_RENDERER_H
+
+#include "render/kernels/all.h"
+#include "sim/sim.h"
+
+#define BW_RENDER_LAUNCHER(name, variants) BW_LAUNCHER(render, name)
+enum { render_KERNELS(BW_ENTRIES) };
+render_KERNELS(BW_RENDER_LAUNCHER)
+
+/* An unpadded array with a layout of its own. */
+typedef struct bw_sheet {
+    bw_layout layout;
+    bw_array array;
+} bw_sheet;
+
+enum { BW_MAX_PYRAMID = 14 };
+
+struct bw_renderer {
+    bw_sim *sim;
+    int grain; /* simulation cells along a light cell */
+    int props;
+    int levels;
+    bw_sheet pyramid[BW_MAX_PYRAMID]; /* murk: optical depth across a light cell. The first is the light grid */
+    bw_sheet depth, glow, clearance[2], prop_table;
+    bw_sheet layer, layers, pixels; /* the last two are on the first slab only */
+};
+
+bw_reserve_fn bw_renderer_reserve;
+
+/* camera.c: the eye and the lens, in cells. */
+void bw_aim_camera(const bw_scene *scene, const bw_grid *grid, Vec *eye, Lens *lens);
+
+/* lighting.c: fills the light grid; the sky's share is left in pyramid[1], and the clearance in clearance[1]. */
+void bw_light_smoke(bw_renderer *renderer, const Stage *stage);
+
+static inline Vec bw_vec(const double v[3], double scale) {
+    return (Vec){(float)(v[0] * scale), (float)(v[1] * scale), (float)(v[2] * scale)};
+}
+
+#endif

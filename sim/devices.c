@@ -1,0 +1,82 @@
+/* Which devices there are, and which a device list means. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "sim/device.h"
+#include "sim/error.h"
+
+/* Fastest first. */
+static const bw_backend *const backends[] = {&bw_cuda_backend, &bw_cpu_backend};
+
+bw_status bw_describe_device(bw_device_choice choice, int threads, bw_device_info *info, bw_error *error) {
+    *info = (bw_device_info){.max_cells = INT32_MAX}; /* kernels index with 32 bits */
+    if (choice.backend->is_host)
+        snprintf(info->id, sizeof info->id, "%s", choice.backend->name);
+    else
+        snprintf(info->id, sizeof info->id, "%s:%d", choice.backend->name, choice.index);
+    return choice.backend->describe(choice.index, threads, info, error);
+}
+
+static int usable_devices(bw_device_choice *choices, bw_device_info *infos, int capacity) {
+    int found = 0;
+    bw_error ignored;
+    for (int b = 0; b < BW_COUNT(backends); b++) {
+        int count = backends[b]->count(&ignored);
+        for (int index = 0; index < count && found < capacity; index++) {
+            choices[found] = (bw_device_choice){backends[b], index};
+            found += bw_describe_device(choices[found], 0, &infos[found], &ignored) == BW_OK;
+        }
+    }
+    return found;
+}
+
+int bw_devices(bw_device_info *devices, int capacity) {
+    bw_device_choice choices[BW_MAX_SLABS];
+    return usable_devices(choices, devices, capacity < BW_MAX_SLABS ? capacity : BW_MAX_SLABS);
+}
+
+/* Appends what one entry of a list names. */
+static bw_status add_entry(const char *entry, int length, bw_device_choice *choices, int *count, bw_error *error) {
+    size_t name_length = strcspn(entry, ":,");
+    const bw_backend *backend = NULL;
+    for (int b = 0; b < BW_COUNT(backends); b++)
+        if (strlen(backends[b]->name) == name_length && strncmp(entry, backends[b]->name, name_length) == 0)
+            backend = backends[b];
+    bool numbered = entry[name_length] == ':';
+    size_t digits = numbered ? strspn(entry + name_length + 1, "0123456789") : 0;
+    if (!backend || (numbered && (digits == 0 || name_length + 1 + digits != (size_t)length)))
+        return bw_fail(error, BW_ERROR_INPUT, "unknown device \"%.*s\": use auto, or a list of cpu, cuda and cuda:N",
+                       length, entry);
+
+    bw_error why;
+    long present = backend->count(&why), first = numbered ? strtol(entry + name_length + 1, NULL, 10) : 0;
+    if (present == 0)
+        return bw_fail(error, BW_ERROR_DEVICE, "device %.*s is missing: %s", length, entry, why.message);
+    if (first >= present)
+        return bw_fail(error, BW_ERROR_DEVICE, "device %.*s is missing: the last is %s:%ld", length, entry,
+                       backend->name, present - 1);
+    for (long index = first; index < (numbered ? first + 1 : present); index++) {
+        if (*count == BW_MAX_SLABS)
+            return bw_fail(error, BW_ERROR_INPUT, "a device list has at most %d entries", BW_MAX_SLABS);
+        choices[(*count)++] = (bw_device_choice){backend, (int)index};
+    }
+    return BW_OK;
+}
+
+bw_status bw_choose_devices(const char *list, bw_device_choice choices[BW_MAX_SLABS], int *count, bw_error *error) {
+    if (!list || strcmp(list, "auto") == 0) {
+        bw_device_info info;
+        *count = usable_devices(choices, &info, 1);
+        return *count ? BW_OK : bw_fail(error, BW_ERROR_DEVICE, "no device is usable");
+    }
+    *count = 0;
+    for (const char *entry = list;; entry++) {
+        entry += strspn(entry, " ");
+        size_t length = strcspn(entry, ",");
+        BW_TRY(add_entry(entry, (int)length, choices, count, error));
+        entry += length;
+        if (!*entry)
+            return BW_OK;
+    }
+}

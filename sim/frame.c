@@ -1,0 +1,105 @@
+/* From one frame to the next, in steps as long as the CFL number allows. */
+#include <math.h>
+#include <string.h>
+
+#include "sim/sim.h"
+
+/* What the emitters and forces may do to the velocity during a frame. */
+typedef struct Outlook {
+    double speed, acceleration;
+} Outlook;
+
+static bw_status measure(bw_sim *sim, bw_error *error) {
+    double tally[TALLY_SLOTS], cell = sim->plan.grid.cell_size;
+    bw_array *const *u = sim->velocity.along;
+    bw_measure(&sim->team, 0, bw_box_runs(&sim->layout), (measure_Args){0},
+               (measure_Fields){u[0], u[1], u[2], sim->density, sim->temperature, &sim->kinds});
+    BW_TRY(bw_team_collect(&sim->team, tally, error));
+    for (int slot = 0; slot < TALLY_SLOTS; slot++)
+        if (!isfinite(tally[slot]))
+            return bw_fail(error, BW_ERROR_SOLVER, "the simulation blew up in frame %d: a field is out of range",
+                           sim->stats.frame);
+    sim->fluid_cells = tally[SUM_C];
+    sim->peak_density = tally[PEAK_B];
+    sim->peak_temperature = tally[PEAK_C];
+    sim->stats.max_speed = tally[PEAK_A];
+    sim->stats.mass = tally[SUM_A] * cell * cell * cell;
+    sim->stats.divergence_after = sqrt(tally[SUM_B] / fmax(sim->fluid_cells, 1)) / cell;
+    return BW_OK;
+}
+
+/* Widens the outlook by the scene as it is now. */
+static void foresee(const bw_sim *sim, double start, double end, Outlook *outlook) {
+    const bw_scene *scene = &sim->scene;
+    const bw_grid *grid = &sim->plan.grid;
+    double temperature = sim->peak_temperature, density = sim->peak_density;
+    double across = grid->cell_size * fmax(grid->cells[0], fmax(grid->cells[1], grid->cells[2]));
+    for (int k = 0; k < scene->emitter_count; k++) {
+        const bw_emitter *emitter = &scene->emitters[k];
+        if (emitter->start >= end || emitter->stop <= start)
+            continue;
+        density = fmax(density, sim->peak_density + emitter->density * (end - start));
+        if (emitter->has_temperature)
+            temperature = fmax(temperature, emitter->temperature);
+        for (int axis = 0; axis < 3; axis++) {
+            double travel = fmin(across, fabs(sim->ahead[k].body.position[axis] - emitter->body.position[axis]));
+            outlook->speed = fmax(outlook->speed, travel / (end - start));
+            if (emitter->has_velocity)
+                outlook->speed = fmax(outlook->speed, fabs(emitter->velocity[axis]));
+        }
+    }
+    outlook->acceleration =
+        fmax(outlook->acceleration, fabs(scene->fluid.buoyancy) * temperature + fabs(scene->fluid.weight) * density);
+}
+
+static bw_status look_ahead(bw_sim *sim, double start, double end, Outlook *outlook, bw_error *error) {
+    BW_TRY(bw_sim_animate(sim, end, error));
+    memcpy(sim->ahead, sim->scene.emitters, sim->scene.emitter_count * sizeof *sim->ahead);
+    foresee(sim, start, end, outlook);
+    BW_TRY(bw_sim_animate(sim, start, error));
+    foresee(sim, start, end, outlook);
+    return BW_OK;
+}
+
+/* From (speed + 2 x step x acceleration) x step = cfl x cell size. */
+static double steps_a_second(const bw_sim *sim, Outlook outlook) {
+    double speed = fmax(sim->speed, outlook.speed), travel = sim->scene.time.cfl * sim->plan.grid.cell_size;
+    return (speed + sqrt(speed * speed + 8 * outlook.acceleration * travel)) / (2 * travel);
+}
+
+bw_status bw_sim_project(bw_sim *sim, bw_error *error) {
+    if (sim->fluid_cells == 0)
+        BW_TRY(measure(sim, error));
+    sim->stats = (bw_stats){.frame = sim->stats.frame, .time = sim->stats.time};
+    double start = bw_milliseconds();
+    BW_TRY(bw_project_velocity(sim, sim->velocity, sim->plan.grid.cell_size, error));
+    sim->stats.ms = bw_milliseconds() - start;
+    sim->velocity_is_projected = true;
+    return measure(sim, error);
+}
+
+bw_status bw_sim_advance(bw_sim *sim, bw_error *error) {
+    if (!sim->velocity_is_projected)
+        BW_TRY(bw_sim_project(sim, error));
+    double clock = bw_milliseconds(), time = sim->stats.time, end = (sim->stats.frame + 1) / sim->scene.time.fps;
+    sim->stats = (bw_stats){.frame = sim->stats.frame + 1, .time = end};
+    Outlook outlook = {0};
+    BW_TRY(look_ahead(sim, time, end, &outlook, error));
+    for (bool last = false; !last;) {
+        /* Rounding in the frame times must not cost a pair. */
+        double pairs = fmax(1, ceil((end - time) * steps_a_second(sim, outlook) / 2 - 1e-6));
+        if (sim->stats.steps + 2 * pairs > BW_MAX_STEPS)
+            return bw_fail(error, BW_ERROR_SOLVER,
+                           "the simulation blew up in frame %d: at %.3g m/s and %.3g m/s^2 it would take more than %d "
+                           "steps",
+                           sim->stats.frame, fmax(sim->speed, outlook.speed), outlook.acceleration, BW_MAX_STEPS);
+        double step = (end - time) / (2 * pairs);
+        BW_TRY(bw_step_pair(sim, time, step, error));
+        time += 2 * step;
+        last = pairs == 1;
+    }
+    BW_TRY(bw_sim_animate(sim, end, error));
+    BW_TRY(measure(sim, error));
+    sim->stats.ms = bw_milliseconds() - clock;
+    return BW_OK;
+}

@@ -1,0 +1,54 @@
+/* Arithmetic and addressing that kernels share, above the dialects. */
+#ifndef BW_COMMON_H
+#define BW_COMMON_H
+
+#include "sim/kernels/kernel.h"
+
+/* Bits of a cell's `kinds` byte. A face belongs to the cell above it, and is closed unless live or outer. */
+#define LIVE_FACE 1  /* shifted by the axis: a face that the solver computes */
+#define OUTER_FACE 8 /* shifted by the axis: beyond an open wall, or a periodic image */
+#define FLUID 64     /* in the domain and not solid */
+#define INNER 128    /* fluid, as are its six neighbours */
+
+#ifdef KERNEL_BODIES
+
+/* Not fminf and fmaxf: devices disagree on which zero those return. */
+FN float smaller(float p, float q) { return p < q ? p : q; }
+FN float larger(float p, float q) { return p > q ? p : q; }
+FN float bounded(float v, float low, float high) { return smaller(larger(v, low), high); }
+FN int smaller_int(int p, int q) { return p < q ? p : q; }
+FN int larger_int(int p, int q) { return p > q ? p : q; }
+FN int bounded_int(int v, int low, int high) { return smaller_int(larger_int(v, low), high); }
+
+FN int index_of(Layout g, int x, int y, int z) { return (z - g.first) * g.plane + y * g.pitch + x; }
+FN int stride(Layout g, int axis) { return axis == 0 ? 1 : axis == 1 ? g.pitch : g.plane; }
+FN int cells_along(Layout g, int axis) { return axis == 0 ? g.nx : axis == 1 ? g.ny : g.nz; }
+FN int coordinate(Place at, int axis) { return axis == 0 ? at.x : axis == 1 ? at.y : at.z; }
+FN Field component(Field u, Field v, Field w, int axis) { return axis == 0 ? u : axis == 1 ? v : w; }
+
+FN Lanes zeros() { return splat(0.0f); }
+FN Lanes only(Mask m, Lanes v) { return pick(m, v, zeros()); }
+FN Lanes within(Lanes v, float limit) { return least(most(v, splat(-limit)), splat(limit)); }
+FN Mask has(Ints bits, int bit) { return less_ints(splat_int(0), bits & bit); }
+
+/* Rounding noise would otherwise creep into denormals, which are slow on some CPUs. */
+FN Lanes flushed(Lanes v) { return pick(less(magnitude(v), splat(1e-12f)), zeros(), v); }
+
+/* The run that lies `p` cells along one axis and `q` along another. All four are constants. */
+FN Lanes diagonal(Field f, Place at, int axis, int p, int across, int q) {
+    int i = at.i + (axis == 0 ? 0 : p * stride(at.grid, axis)) + (across == 0 ? 0 : q * stride(at.grid, across));
+    return load_beside(f, i, (axis == 0 ? p : 0) + (across == 0 ? q : 0));
+}
+
+FN Lanes along(Field f, Place at, int axis, int p) { return diagonal(f, at, axis, p, 0, 0); }
+
+/* A face field's growth across each cell. */
+FN Lanes stretch(Field f, Place at, int axis) { return along(f, at, axis, 1) - load(f, at.i); }
+
+/* What a velocity field holds: `value` on live faces, the outside air's on outer ones, and zero on closed ones. */
+FN Lanes on_faces(Ints kinds, int axis, Lanes value, float outside) {
+    return pick(has(kinds, LIVE_FACE << axis), value, only(has(kinds, OUTER_FACE << axis), splat(outside)));
+}
+
+#endif
+#endif

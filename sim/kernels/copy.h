@@ -1,0 +1,72 @@
+/* Kernels that only move values about. */
+#include "sim/kernels/board.h"
+
+STRUCT(fill_Args) { float value; };
+#define fill_FIELDS(F) F(WRITE, values, HERE)
+DECLARE(fill, RUNS, 0);
+
+/* Fills the periodic images along X or Y (the variant). The launch runs from -depth to depth along that axis, and
+ * the upper half stands for the far side. On a chequerboard an odd cell count changes a cell's colour, so that
+ * its image comes from the twin. */
+STRUCT(wrap_Args) { int colour; /* or -1 */ };
+#define wrap_FIELDS(F) F(WRITE, values, HERE) F(READ, twin, HERE)
+DECLARE(wrap, POINTS, 0);
+
+/* Between a field and `packed`, this slab's part of an array without padding. */
+#define PACK_VALUES 0
+#define PACK_FLAG 1  /* 1 where the byte has any of `bits`, or else if `invert` */
+#define PACK_BOARD 2 /* `values` is red, on the other grid */
+STRUCT(pack_Args) { int width, height, bits, invert; };
+#define pack_FIELDS(F) F(WRITE, dense, HERE) F(READ, values, variant == PACK_VALUES ? NEAR : HERE) F(READ, black, HERE)
+DECLARE(pack, POINTS, 0);
+
+/* `face` is the axis of a velocity component, or -1. Without `use_dense`, every value is `constant`. */
+STRUCT(unpack_Args) {
+    int width, height, face, use_dense;
+    float constant, outside;
+};
+#define unpack_FIELDS(F) F(WRITE, values, HERE) F(READ, dense, HERE) F(READ, kinds, HERE)
+DECLARE(unpack, POINTS, 0);
+
+#ifdef KERNEL_BODIES
+
+KERNEL(fill) { store(f.values, at.i, splat(a.value)); }
+
+KERNEL(wrap) {
+    int count = cells_along(at.grid, variant), c = coordinate(at, variant);
+    int image = c < 0 ? c : count + c, origin = (image + REACH * count) % count;
+    int x = variant == 0 ? image : at.x, y = variant == 1 ? image : at.y;
+    int from_x = variant == 0 ? origin : at.x, from_y = variant == 1 ? origin : at.y;
+    if (a.colour < 0) {
+        put(f.values, index_of(at.grid, x, y, at.z), get(f.values, index_of(at.grid, from_x, from_y, at.z)));
+    } else if (colour_of(x, y, at.z) == a.colour) {
+        int from = index_of(at.grid, from_x >> 1, from_y, at.z);
+        put(f.values, index_of(at.grid, x >> 1, y, at.z),
+            colour_of(from_x, from_y, at.z) == a.colour ? get(f.values, from) : get(f.twin, from));
+    }
+}
+
+FN int dense_index(Place at, int width, int height) { return ((at.z - at.grid.first) * height + at.y) * width + at.x; }
+
+KERNEL(pack) {
+    float value = 0.0f;
+    if (variant == PACK_VALUES) {
+        value = get(f.values, at.i);
+    } else if (variant == PACK_FLAG) {
+        value = to_float((get_byte(f.values, at.i) & a.bits) != 0 ? 1 - a.invert : a.invert);
+    } else {
+        int i = index_of(at.other, at.x >> 1, at.y, at.z);
+        value = colour_of(at.x, at.y, at.z) == RED ? get(f.values, i) : get(f.black, i);
+    }
+    put(f.dense, dense_index(at, a.width, a.height), value);
+}
+
+KERNEL(unpack) {
+    int kinds = get_byte(f.kinds, at.i);
+    float value = a.face >= 0 && (kinds & (OUTER_FACE << a.face)) != 0 ? a.outside : 0.0f;
+    if ((kinds & (a.face < 0 ? FLUID : LIVE_FACE << a.face)) != 0)
+        value = a.use_dense == 1 ? get(f.dense, dense_index(at, a.width, a.height)) : a.constant;
+    put(f.values, at.i, value);
+}
+
+#endif

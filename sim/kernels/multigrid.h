@@ -1,0 +1,69 @@
+/* The passes of a V-cycle. */
+#include "sim/kernels/board.h"
+
+/* Over-relaxed Gauss-Seidel on one colour. An input that is not used counts as zero and is not read. */
+STRUCT(relax_Args) {
+    int colour, use_own, use_other, use_source;
+    float rate;
+};
+#define relax_FIELDS(F) \
+    F(WRITE, own, HERE) F(READ, other, NEAR) F(READ, source, HERE) F(READ, low_faces, HERE) F(READ, high_faces, HERE)
+DECLARE(relax, RUNS, 0);
+
+/* Over coarse cells; the other grid is the finer one. Black was solved last, so only red has a residual. */
+STRUCT(coarsen_Args) { int unused; };
+#define coarsen_FIELDS(F)                                                                            \
+    F(WRITE, coarse_red, HERE) F(WRITE, coarse_black, HERE) F(READ, red, HERE) F(READ, black, NEAR)  \
+    F(READ, source, HERE) F(READ, low_faces, HERE) F(READ, high_faces, HERE)
+DECLARE(coarsen, RUNS, 0);
+
+/* Over fine red cells, black being solved next: adds the other grid's correction, sloped only through open faces. */
+STRUCT(refine_Args) { int unused; };
+#define refine_FIELDS(F)                                                         \
+    F(WRITE, red, HERE) F(READ, coarse_red, NEAR) F(READ, coarse_black, NEAR)    \
+    F(READ, low_red, HERE) F(READ, low_black, HERE) F(READ, high_red, HERE) F(READ, high_black, HERE)
+DECLARE(refine, RUNS, 0);
+
+#ifdef KERNEL_BODIES
+
+KERNEL(relax) {
+    Sides around = {zeros(), zeros(), zeros(), zeros(), zeros(), zeros()};
+    Lanes own = a.use_own == 1 ? load(f.own, at.i) : zeros();
+    Lanes source = a.use_source == 1 ? load(f.source, at.i) : zeros();
+    Sides w = weights_at(variant, f.low_faces, f.high_faces, at.i);
+    if (a.use_other == 1)
+        around = neighbours_at(f.other, at.grid, at.i, colour_of(a.colour, at.y, at.z));
+    Lanes share = 1.0f / most(total_of(w), splat(1.0f / FULL_WEIGHT));
+    store(f.own, at.i, only(is_open(w), mad(a.rate * share, residual_of(w, around, own, source), own)));
+}
+
+KERNEL(coarsen) {
+    Lanes sum = zeros();
+    UNROLL
+    for (int k = 0; k < 4; k++) {
+        int dy = k & 1, dz = k >> 1, i = index_of(at.other, at.x, 2 * at.y + dy, 2 * at.z + dz);
+        sum = sum + residual_of(weights_at(variant, f.low_faces, f.high_faces, i),
+                                neighbours_at(f.black, at.other, i, dy ^ dz), load(f.red, i), load(f.source, i));
+    }
+    /* Weights are means, not sums: 1/8 for the volume, x 4 for the spacing squared. */
+    store_woven(f.coarse_red, f.coarse_black, at.i - (at.x >> 1), colour_of(0, at.y, at.z), 0.5f * sum);
+}
+
+KERNEL(refine) {
+    int dx = colour_of(RED, at.y, at.z), dy = at.y & 1, dz = at.z & 1;
+    int i = index_of(at.other, at.x >> 1, at.y >> 1, at.z >> 1), parity = colour_of(0, at.y >> 1, at.z >> 1);
+    Ints low = bits_of(load_woven(f.low_red, f.low_black, i, parity, 0));
+    Ints high = bits_of(load_woven(f.high_red, f.high_black, i, parity, 0));
+    Lanes centre = load_woven(f.coarse_red, f.coarse_black, i, parity, 0);
+    Lanes left = load_woven(f.coarse_red, f.coarse_black, i, parity, -1);
+    Lanes right = load_woven(f.coarse_red, f.coarse_black, i, parity, 1);
+    Lanes y = load_woven(f.coarse_red, f.coarse_black, i + (2 * dy - 1) * at.other.pitch, 1 - parity, 0);
+    Lanes z = load_woven(f.coarse_red, f.coarse_black, i + (2 * dz - 1) * at.other.plane, 1 - parity, 0);
+    Lanes slope = least(weight_in(dx == 1 ? high : low, 0), splat(2.0f)) * ((dx == 1 ? right : left) - centre);
+    slope = mad(least(weight_in(dy == 1 ? high : low, 1), splat(2.0f)), y - centre, slope);
+    slope = mad(least(weight_in(dz == 1 ? high : low, 2), splat(2.0f)), z - centre, slope);
+    Mask inside = less_ints((lane_numbers() + at.x) * 2 + dx, splat_int(at.grid.nx));
+    store(f.red, at.i, only(inside, load(f.red, at.i) + mad(splat(0.25f), slope, centre)));
+}
+
+#endif

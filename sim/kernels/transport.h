@@ -1,0 +1,119 @@
+/* Density and temperature moved along one axis in flux form, so that they are conserved and cross no closed face.
+ *
+ * One sweep alone compresses the air, so each cell holds a volume of it, 1 before the first sweep and after the
+ * last (Easter 1993). A face passes whole upstream cells and then part of one until its volume is used up. Values
+ * stay within their first range as long as every volume stays positive, which the host sees to. */
+#include "sim/kernels/advect.h"
+
+/* Variants. Y is always the middle sweep. */
+#define ALONG_X 0
+#define ALONG_Y_AFTER_X 1
+#define ALONG_Z 2
+#define ALONG_Y_AFTER_Z 3
+
+STRUCT(transport_Args) {
+    float cells;         /* moved at 1 m/s */
+    float before, after; /* a cell's volume is 1 + this x the stretch of the axis that sets it */
+    float keep_density, keep_temperature;
+};
+
+#define transport_FIELDS(F)                                                                   \
+    F(WRITE, new_density, HERE) F(WRITE, new_temperature, HERE)                               \
+    F(READ, density, SWEEP_REACH(variant)) F(READ, temperature, SWEEP_REACH(variant))         \
+    F(READ, flow, SWEEP_REACH(variant))                                                       \
+    F(READ, earlier, variant == ALONG_Y_AFTER_Z ? NEAR : FLAT) F(READ, later, variant == ALONG_Y_AFTER_X ? NEAR : FLAT) \
+    F(READ, kinds, HERE) F(READ, spans, HERE)
+DECLARE(transport, RUNS, 0);
+
+#ifdef KERNEL_BODIES
+
+/* A scalar round the cell that a face draws from, and how much of it the face has passed. */
+STRUCT(Donor) { Lanes behind, own, ahead, passed; };
+STRUCT(Flux) { Lanes density, temperature; };
+
+/* `side` is 0 for a cell's low face and 1 for its high one. */
+FN Donor donor_of(Window s, int side, Mask rising) {
+    Lanes low2 = side == 0 ? s.low2 : s.low1, low1 = side == 0 ? s.low1 : s.middle;
+    Lanes high1 = side == 0 ? s.middle : s.high1, high2 = side == 0 ? s.high1 : s.high2;
+    Donor d = {pick(rising, low2, high2), pick(rising, low1, high1), pick(rising, high1, low1), zeros()};
+    return d;
+}
+
+FN Donor emptied(Donor d, Mask whole, Lanes volume, Lanes behind) {
+    Donor next = {pick(whole, behind, d.behind), pick(whole, d.behind, d.own), pick(whole, d.own, d.ahead),
+                  pick(whole, mad(volume, d.own, d.passed), d.passed)};
+    return next;
+}
+
+/* Adds the mean of a parabola over the leading `share` of the donor, under Koren's limiter. */
+FN Lanes drawn(Donor d, Lanes rest, Lanes share) {
+    Lanes rise = d.ahead - d.own, fall = d.own - d.behind;
+    Lanes slope = mad(mad(share, splat(1.0f / 6), splat(1.0f / 6)), fall - rise, 0.5f * rise);
+    slope = least(most(slope, least(most(rise, fall), zeros())), most(least(rise, fall), zeros()));
+    return mad(rest, mad(1.0f - share, slope, d.own), d.passed);
+}
+
+/* Cells beyond an open wall are not under the host's bound, but hold nothing. */
+FN Lanes volume_of(Lanes growth, float scale) { return most(mad(growth, splat(scale), splat(1.0f)), splat(0.01f)); }
+
+FN Lanes volume_along(Field f, Place at, int axis, int k, int across, float scale) {
+    return volume_of(diagonal(f, at, axis, k, across, 1) - along(f, at, axis, k), scale);
+}
+
+FN Flux flux_through(int side, int axis, int across, Place at, transport_Args a, transport_Fields f, Field setter,
+                     Window density, Window temperature, Ints span, Mask fluid) {
+    Lanes moved = only(fluid, along(f.flow, at, axis, side) * a.cells), rest = magnitude(moved);
+    Mask rising = less(zeros(), moved);
+    Lanes volume = pick(rising, volume_along(setter, at, axis, side - 1, across, a.before),
+                        volume_along(setter, at, axis, side, across, a.before));
+    Donor d = donor_of(density, side, rising), t = donor_of(temperature, side, rising);
+
+    Mask whole = both(fluid, less(volume, rest));
+    if (some(whole)) {
+        int next = stride(at.grid, axis);
+        Ints first = pick_ints(rising, splat_int((side - 1) * next), splat_int(side * next));
+        Ints upstream = pick_ints(rising, splat_int(-next), splat_int(next));
+        /* Cells behind the first donor: the same number from both sides of the face. */
+        Ints spare = pick_ints(rising, (span & 15) + (side - 1), (span >> 4) - side);
+        spare = pick_ints(whole, least_ints(spare, splat_int(REACH - 1)), splat_int(0));
+        for (int k = 1; k < REACH && some(whole); k++) {
+            Ints behind = first + upstream * least_ints(spare, splat_int(k + 1));
+            Ints own = first + upstream * least_ints(spare, splat_int(smaller_int(k, REACH - 2)));
+            d = emptied(d, whole, volume, gather(f.density, at.i, behind));
+            t = emptied(t, whole, volume, gather(f.temperature, at.i, behind));
+            Mask goes_on = less_ints(splat_int(k - 1), least_ints(spare, splat_int(REACH - 2)));
+            rest = pick(whole, only(goes_on, rest - volume), rest);
+            Lanes growth = gather(setter, at.i + stride(at.grid, across), own) - gather(setter, at.i, own);
+            volume = pick(whole, volume_of(growth, a.before), volume);
+            whole = both(whole, less(volume, rest));
+        }
+    }
+    Lanes share = rest / volume, sense = pick(rising, splat(1.0f), splat(-1.0f));
+    Flux flux = {sense * drawn(d, rest, share), sense * drawn(t, rest, share)};
+    return flux;
+}
+
+KERNEL(transport) {
+    int axis = variant == ALONG_Y_AFTER_Z ? 1 : variant;
+    int earlier = variant == ALONG_Y_AFTER_X ? 0 : variant == ALONG_Y_AFTER_Z ? 2 : axis;
+    int later = axis == 1 ? 2 - earlier : axis;
+    Field setter = axis == 1 ? f.earlier : f.flow;
+    Mask fluid = has(load_bytes(f.kinds, at.i), FLUID);
+    Ints span = load_bytes(f.spans, at.i);
+    Window density = walled(window_at(f.density, at, axis), span & 15, span >> 4);
+    Window temperature = walled(window_at(f.temperature, at, axis), span & 15, span >> 4);
+    Lanes before = volume_along(setter, at, axis, 0, earlier, a.before);
+    Lanes after = volume_of(stretch(axis == 1 ? f.later : f.flow, at, later), a.after);
+
+    Flux low = flux_through(0, axis, earlier, at, a, f, setter, density, temperature, span, fluid);
+    Flux high = flux_through(1, axis, earlier, at, a, f, setter, density, temperature, span, fluid);
+    Lanes spread = 1.0f / after;
+    Lanes new_density = mad(before, density.middle, low.density - high.density) * spread * a.keep_density;
+    Lanes new_temperature =
+        mad(before, temperature.middle, low.temperature - high.temperature) * spread * a.keep_temperature;
+    /* Only rounding can make the density negative. */
+    store(f.new_density, at.i, only(fluid, flushed(most(zeros(), new_density))));
+    store(f.new_temperature, at.i, only(fluid, flushed(new_temperature)));
+}
+
+#endif

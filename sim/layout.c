@@ -1,0 +1,74 @@
+#include "sim/layout.h"
+
+enum { CACHE_LINE_FLOATS = 32 };
+
+bw_layout bw_layout_make(bw_layout_kind kind, const int cells[3], const bool periodic[3], const bw_split *split) {
+    bw_layout layout = {.kind = kind, .whole = !split};
+    if (split)
+        layout.split = *split;
+    for (int axis = 0; axis < 3; axis++) {
+        layout.cells[axis] = cells[axis];
+        layout.periodic[axis] = periodic && periodic[axis];
+        /* Beyond an open wall lie a cell and that cell's far face. */
+        if (kind == BW_CELLS)
+            layout.border[axis] = layout.periodic[axis] || axis == 2 ? REACH : 2;
+        else
+            layout.border[axis] = kind == BW_BOARD;
+    }
+    int row = (kind == BW_BOARD ? cells[0] / 2 : cells[0]) + 2 * layout.border[0];
+    layout.pitch = (int)bw_round_up(row, kind == BW_PLAIN ? 1 : MAX_LANES);
+    layout.plane = bw_round_up((int64_t)layout.pitch * (cells[1] + 2 * layout.border[1]),
+                               kind == BW_PLAIN ? 1 : CACHE_LINE_FLOATS);
+    return layout;
+}
+
+bw_split bw_split_coarsened(const bw_split *split, int factor) {
+    bw_split coarse = {.slabs = split->slabs};
+    for (int s = 0; s <= split->slabs; s++)
+        coarse.starts[s] = (split->starts[s] + factor - 1) / factor;
+    return coarse;
+}
+
+Layout bw_layout_view(const bw_layout *layout, int slab) {
+    int first = layout->whole ? 0 : layout->split.starts[slab];
+    int end = layout->whole ? layout->cells[2] : layout->split.starts[slab + 1];
+    return (Layout){layout->cells[0], layout->cells[1], layout->cells[2], layout->pitch, (int)layout->plane,
+                    first,            end - first};
+}
+
+/* Kernels run over padding too, and their unused reads from there must stay in the buffer. */
+static int spare_planes(const bw_layout *layout) {
+    return layout->kind == BW_CELLS ? REACH + 1 : layout->kind == BW_BOARD ? 3 : 0;
+}
+
+int64_t bw_layout_size(const bw_layout *layout, int slab) {
+    return layout->plane * (bw_layout_view(layout, slab).count + 2 * spare_planes(layout));
+}
+
+int64_t bw_layout_start(const bw_layout *layout) {
+    return layout->plane * spare_planes(layout) + (int64_t)layout->border[1] * layout->pitch;
+}
+
+bw_box bw_box_cells(const bw_layout *grid) {
+    return (bw_box){.grid = grid, .high = {grid->cells[0], grid->cells[1], grid->cells[2]}};
+}
+
+bw_box bw_box_runs(const bw_layout *grid) {
+    bw_box box = bw_box_cells(grid);
+    box.high[0] = (int)bw_round_up(grid->kind == BW_BOARD ? (grid->cells[0] + 1) / 2 : grid->cells[0], MAX_LANES);
+    return box;
+}
+
+bw_box bw_box_padded(const bw_layout *grid) {
+    bw_box box = bw_box_cells(grid);
+    box.high[0] = grid->pitch;
+    if (!grid->periodic[1]) {
+        box.low[1] -= grid->border[1];
+        box.high[1] += grid->border[1];
+    }
+    if (!grid->periodic[2]) {
+        box.low[2] -= 1;
+        box.high[2] += grid->kind == BW_CELLS ? 2 : 1;
+    }
+    return box;
+}

@@ -1,0 +1,164 @@
+#include "sim/multigrid.h"
+
+#include <stdlib.h>
+
+#include "sim/error.h"
+#include "sim/halo.h"
+
+/* Levels this small cost less to repeat on every slab than to exchange halos for. */
+enum { SMALL_LEVEL = 64 * 64 * 64, COARSEST_SIDE = 2 };
+
+/* With black solved exactly after each pass, a red pass is a Jacobi step on the red cells' own equation, whose rough
+ * modes have eigenvalues from 5/9 to 1. These are Chebyshev's rates for a slightly wider band. */
+static float rates_down[] = {1.08f, 1.75f}, rates_up[] = {1.08f, 1.75f};
+static int n_down = 2, n_up = 2;
+
+int bw_split_levels(const int cells[3], int slabs) {
+    int levels = 1;
+    while (slabs > 1 && ((int64_t)cells[0] * cells[1] * cells[2] >> 3 * levels) > SMALL_LEVEL &&
+           cells[2] >> (levels + 1) >= 2 * slabs)
+        levels++;
+    return levels;
+}
+
+bool bw_colours_clash(const bw_layout *layout) {
+    for (int axis = 0; axis < 3; axis++)
+        if (layout->periodic[axis] && layout->cells[axis] % 2 == 1)
+            return true;
+    return false;
+}
+
+void bw_board_pair(bw_board board) {
+    if (bw_colours_clash(board.colour[RED]->layout)) {
+        board.colour[RED]->twin = board.colour[BLACK];
+        board.colour[BLACK]->twin = board.colour[RED];
+    }
+}
+
+static bw_board board_of(bw_array colours[2]) { return (bw_board){{&colours[RED], &colours[BLACK]}}; }
+
+static void create_colours(bw_team *team, bw_array colours[2], const bw_layout *layout, int element) {
+    for (int colour = RED; colour <= BLACK; colour++) {
+        bw_array_create(team, &colours[colour], layout, element);
+        colours[colour].colour = colour;
+    }
+}
+
+void bw_multigrid_create(bw_multigrid *grid, bw_team *team, const bw_layout *cells) {
+    int split_levels = bw_split_levels(cells->cells, team->count);
+    for (bool coarsest = false; !coarsest; grid->count++) {
+        int depth = grid->count, sides[3];
+        coarsest = true;
+        for (int axis = 0; axis < 3; axis++) {
+            sides[axis] = ((cells->cells[axis] - 1) >> depth) + 1;
+            coarsest = coarsest && depth > 0 && sides[axis] <= COARSEST_SIDE;
+        }
+        bw_level *level = &grid->levels[depth];
+        bw_split split = bw_split_coarsened(&cells->split, 1 << depth);
+        level->layout = bw_layout_make(BW_BOARD, sides, cells->periodic, depth < split_levels ? &split : NULL);
+        create_colours(team, level->low, &level->layout, depth == 0 ? 1 : sizeof(int));
+        if (depth > 0) {
+            create_colours(team, level->high, &level->layout, sizeof(int));
+            create_colours(team, level->guess, &level->layout, sizeof(float));
+            create_colours(team, level->source, &level->layout, sizeof(float));
+            bw_board_pair(board_of(level->guess));
+        }
+    }
+}
+
+void bw_multigrid_destroy(bw_multigrid *grid, bw_team *team) {
+    for (bw_level *level = grid->levels; level < grid->levels + grid->count; level++)
+        for (int colour = RED; colour <= BLACK; colour++) {
+            bw_array_destroy(team, &level->low[colour]);
+            bw_array_destroy(team, &level->high[colour]);
+            bw_array_destroy(team, &level->guess[colour]);
+            bw_array_destroy(team, &level->source[colour]);
+        }
+}
+
+/* The cells of the next coarser level, each on the slab that holds its children. */
+static bw_box parents_of(const bw_level *fine, bw_split *shares) {
+    bw_box box = bw_box_with(bw_box_cells(&fine[1].layout), &fine->layout);
+    *shares = bw_split_coarsened(&fine->layout.split, 2);
+    box.split = fine->layout.whole ? NULL : shares;
+    return box;
+}
+
+static bool is_last_split(const bw_level *level) { return !level->layout.whole && level[1].layout.whole; }
+
+void bw_multigrid_prepare(bw_multigrid *grid, bw_team *team, bw_array *kinds, Walls walls) {
+    bw_level *finest = grid->levels;
+    bw_mark_faces(team, 0, bw_box_with(bw_box_cells(kinds->layout), &finest->layout), (mark_faces_Args){0},
+                  (mark_faces_Fields){&finest->low[RED], &finest->low[BLACK], kinds});
+    for (bw_level *fine = finest, *coarse = fine + 1; coarse < finest + grid->count; fine++, coarse++) {
+        bw_split shares;
+        bw_array *faces[] = {&coarse->low[RED], &coarse->low[BLACK], &coarse->high[RED], &coarse->high[BLACK]};
+        bw_merge_faces(team, fine != finest, parents_of(fine, &shares), (merge_faces_Args){0},
+                       (merge_faces_Fields){faces[0], faces[1], faces[2], faces[3], &fine->low[RED], &fine->low[BLACK],
+                                            &fine->high[RED], &fine->high[BLACK]});
+        if (is_last_split(fine))
+            bw_share(team, faces, BW_COUNT(faces), &shares);
+    }
+    const int *cells = finest->layout.cells;
+    for (int depth = 1; depth < grid->count; depth++) {
+        bw_level *level = &grid->levels[depth];
+        bw_weigh_faces(team, 0, bw_box_cells(&level->layout),
+                       (weigh_faces_Args){walls, {cells[0], cells[1], cells[2]}, 1 << depth},
+                       (weigh_faces_Fields){&level->low[RED], &level->low[BLACK], &level->high[RED], &level->high[BLACK]});
+    }
+}
+
+static void relax(bw_multigrid *grid, bw_team *team, int depth, bw_board values, bw_array *source, relax_Args args) {
+    bw_level *level = &grid->levels[depth];
+    int own = args.colour;
+    args.use_source = source != NULL;
+    bw_relax(team, depth > 0, bw_box_padded(&level->layout), args,
+             (relax_Fields){values.colour[own], args.use_other ? values.colour[1 - own] : NULL, source,
+                            &level->low[own], &level->high[own]});
+}
+
+void bw_multigrid_solve_black(bw_multigrid *grid, bw_team *team, bw_board values, bw_array *source) {
+    relax(grid, team, 0, values, source,
+          (relax_Args){.colour = BLACK, .use_other = values.colour[RED] != NULL, .rate = 1});
+}
+
+static void cycle_from(bw_multigrid *grid, bw_team *team, int depth, bw_board guess, bw_board source) { // NOLINT(misc-no-recursion)
+    const relax_Args black = {.colour = BLACK, .use_other = 1, .rate = 1};
+    for (int k = 0; k < n_down; k++) {
+        relax(grid, team, depth, guess, source.colour[RED],
+              (relax_Args){.colour = RED, .use_own = k > 0, .use_other = k > 0, .rate = rates_down[k]});
+        relax(grid, team, depth, guess, source.colour[BLACK], black);
+    }
+    if (depth + 1 < grid->count) {
+        bw_level *fine = &grid->levels[depth], *coarse = fine + 1;
+        bw_board coarse_source = board_of(coarse->source);
+        bw_split shares;
+        bw_box parents = parents_of(fine, &shares);
+        parents.high[0] = (int)bw_round_up(parents.high[0], MAX_LANES);
+        bw_coarsen(team, depth > 0, parents, (coarsen_Args){0},
+                   (coarsen_Fields){&coarse->source[RED], &coarse->source[BLACK], guess.colour[RED],
+                                    guess.colour[BLACK], source.colour[RED], &fine->low[RED], &fine->high[RED]});
+        if (is_last_split(fine)) {
+            bw_share(team, coarse_source.colour, 2, &shares);
+            bw_team_recurring(team, true);
+        }
+        cycle_from(grid, team, depth + 1, board_of(coarse->guess), coarse_source);
+        if (is_last_split(fine))
+            bw_team_recurring(team, false);
+        bw_refine(team, 0, bw_box_with(bw_box_runs(&fine->layout), &coarse->layout), (refine_Args){0},
+                  (refine_Fields){guess.colour[RED], &coarse->guess[RED], &coarse->guess[BLACK], &coarse->low[RED],
+                                  &coarse->low[BLACK], &coarse->high[RED], &coarse->high[BLACK]});
+        relax(grid, team, depth, guess, source.colour[BLACK], black);
+    }
+    for (int k = 0; k < n_up; k++) {
+        relax(grid, team, depth, guess, source.colour[RED],
+              (relax_Args){.colour = RED, .use_own = 1, .use_other = 1, .rate = rates_up[k]});
+        relax(grid, team, depth, guess, source.colour[BLACK], black);
+    }
+}
+
+#include <stdio.h>
+void bw_multigrid_cycle(bw_multigrid *grid, bw_team *team, bw_board guess, bw_board source) {
+    if (getenv("MG")) sscanf(getenv("MG"), "%d %d %f %f %f %f", &n_down, &n_up, rates_down, rates_down + 1, rates_up, rates_up + 1);
+    cycle_from(grid, team, 0, guess, source);
+}

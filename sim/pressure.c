@@ -1,0 +1,207 @@
+/* The projection: flexible conjugate gradients (Notay 2000) round a multigrid cycle.
+ *
+ * Black cells have only red neighbours, so their pressure follows exactly from the red, and the iteration runs on
+ * red cells alone. Where the colours clash it runs on both. */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "sim/sim.h"
+
+enum { MAX_ITERATIONS = 500 };
+
+/* The floor of the tolerance, as a share of the largest speed over the cell size. */
+static const double speed_floor = 1e-6;
+/* Leaves room for the rounding of the velocity. */
+static const double margin = 0.95;
+/* What one solve can gain before float32 rounding of the pressure takes over. */
+static const double deepest_solve = 1e-6;
+
+/* Residuals are in the source's unit, as L2 norms. */
+typedef struct Solve {
+    bw_sim *sim;
+    int colours; /* that the iteration runs on */
+    bw_board source, guess, residual, direction, image, spare, pressure;
+    float scale; /* from a cell's outflow to its source: cell size / step */
+    double goal, left;
+    int iterations;
+} Solve;
+
+int bw_projection_blocks(const bw_layout *cells) { return bw_colours_clash(cells) ? 6 : 4; }
+
+static bw_board take_board(bw_pool *pool, int colours) {
+    bw_board board = {0};
+    for (int colour = 0; colour < colours; colour++)
+        board.colour[colour] = bw_pool_take_colour(pool, colour);
+    if (colours == 2)
+        bw_board_pair(board);
+    return board;
+}
+
+static Solve begin(bw_sim *sim, double step) {
+    Solve s = {.sim = sim, .colours = bw_colours_clash(&sim->layout) ? 2 : 1};
+    s.scale = (float)(sim->plan.grid.cell_size / step);
+    s.source = take_board(&sim->pool, 2);
+    s.guess = take_board(&sim->pool, 2);
+    s.residual = take_board(&sim->pool, s.colours);
+    s.direction = take_board(&sim->pool, s.colours);
+    s.image = take_board(&sim->pool, s.colours);
+    s.spare = take_board(&sim->pool, s.colours);
+    /* Black pressure is needed only before and after the iteration, when the cycle's guess is not. */
+    if (s.colours == 1)
+        s.spare.colour[BLACK] = s.guess.colour[BLACK];
+    s.pressure = s.spare;
+    return s;
+}
+
+static void end(Solve *s) {
+    const bw_board boards[] = {s->source, s->guess, s->residual, s->direction, s->image, s->spare};
+    for (int k = 0; k < 2 * BW_COUNT(boards); k++)
+        bw_pool_give(&s->sim->pool, boards[k / 2].colour[k % 2]);
+}
+
+static bw_level *finest(const Solve *s) { return s->sim->multigrid.levels; }
+
+static bw_status collect(Solve *s, double tally[TALLY_SLOTS], bw_error *error) {
+    BW_TRY(bw_team_collect(&s->sim->team, tally, error));
+    if (!isfinite(tally[SUM_A] + tally[SUM_B] + tally[SUM_C] + tally[PEAK_A]))
+        return bw_fail(error, BW_ERROR_SOLVER, "the simulation blew up in frame %d: the velocity is out of range",
+                       s->sim->stats.frame);
+    return BW_OK;
+}
+
+/* Completes the pressure, or starts it from zero, and computes its residual afresh. */
+static bw_status check(Solve *s, bool from_zero, double tally[TALLY_SLOTS], bw_error *error) {
+    bw_team *team = &s->sim->team;
+    bw_box box = bw_box_padded(&finest(s)->layout);
+    for (int c = 0; c < s->colours && from_zero; c++)
+        bw_fill(team, 0, box, (fill_Args){0}, (fill_Fields){s->pressure.colour[c]});
+    if (s->colours == 1)
+        bw_multigrid_solve_black(&s->sim->multigrid, team,
+                                 (bw_board){{from_zero ? NULL : s->pressure.colour[RED], s->pressure.colour[BLACK]}},
+                                 s->source.colour[BLACK]);
+    for (int c = 0; c < s->colours; c++)
+        bw_residual(team, 0, box, (residual_Args){c},
+                    (residual_Fields){s->residual.colour[c], s->pressure.colour[c], s->pressure.colour[1 - c],
+                                      s->source.colour[c], &finest(s)->low[c]});
+    BW_TRY(collect(s, tally, error));
+    s->left = sqrt(tally[SUM_B]);
+    return BW_OK;
+}
+
+static bw_status iterate(Solve *s, bw_error *error) {
+    bw_team *team = &s->sim->team;
+    bw_box box = bw_box_padded(&finest(s)->layout);
+    double goal = fmax(s->goal, deepest_solve * s->left), tally[TALLY_SLOTS];
+    double stiffness = 0; /* direction . A direction, or 0 before the first */
+    while (s->left > goal) {
+        if (++s->iterations > MAX_ITERATIONS)
+            return bw_fail(error, BW_ERROR_SOLVER,
+                           "the pressure did not converge in frame %d: after %d iterations the divergence is %.3g "
+                           "times what fluid.tolerance allows",
+                           s->sim->stats.frame, MAX_ITERATIONS, s->left * margin / s->goal);
+        bw_multigrid_cycle(&s->sim->multigrid, team, s->guess, s->residual);
+        for (int c = 0; c < s->colours; c++)
+            bw_products(team, 0, box, (products_Args){c, stiffness > 0},
+                        (products_Fields){s->guess.colour[c], s->guess.colour[1 - c], s->residual.colour[c],
+                                          s->image.colour[c], &finest(s)->low[c]});
+        BW_TRY(collect(s, tally, error));
+
+        descend_Args args = {.use_last = stiffness > 0};
+        double turn = args.use_last ? -tally[SUM_C] / stiffness : 0;
+        stiffness = tally[SUM_B] + turn * tally[SUM_C];
+        if (!(stiffness > 0))
+            break; /* only rounding is left; the caller starts again */
+        args.turn = (float)turn;
+        args.distance = (float)(tally[SUM_A] / stiffness);
+        for (args.colour = 0; args.colour < s->colours; args.colour++) {
+            int c = args.colour;
+            bw_descend(team, 0, box, args,
+                       (descend_Fields){s->pressure.colour[c], s->residual.colour[c], s->direction.colour[c],
+                                        s->image.colour[c], s->guess.colour[c], s->guess.colour[1 - c],
+                                        &finest(s)->low[c]});
+        }
+        BW_TRY(collect(s, tally, error));
+        s->left = sqrt(tally[SUM_B]);
+        if (getenv("TRACE")) fprintf(stderr, " %.3g", s->left / s->goal * 1e-3);
+    }
+    return check(s, false, tally, error);
+}
+
+static void diverge(Solve *s, bw_velocity u) {
+    bw_sim *sim = s->sim;
+    bw_diverge(&sim->team, 0, bw_box_with(bw_box_runs(&sim->layout), &finest(s)->layout), (diverge_Args){s->scale},
+               (diverge_Fields){s->source.colour[RED], s->source.colour[BLACK], u.along[0], u.along[1], u.along[2],
+                                &sim->kinds});
+}
+
+static bw_box faces_box(const Solve *s) { return bw_box_with(bw_box_padded(&s->sim->layout), &finest(s)->layout); }
+
+static void subtract_gradient(Solve *s, bw_velocity u) {
+    bw_project(&s->sim->team, 0, faces_box(s), (project_Args){1 / s->scale},
+               (project_Fields){u.along[0], u.along[1], u.along[2], s->pressure.colour[RED], s->pressure.colour[BLACK],
+                                &s->sim->kinds});
+}
+
+/* Finds the pressure whose gradient takes `u` to the tolerance. `warm` starts from the pressure as it is. */
+static bw_status solve(Solve *s, bw_velocity u, bool warm, bw_error *error) {
+    bw_sim *sim = s->sim;
+    double tally[TALLY_SLOTS], start = bw_milliseconds(), root_cells = sqrt(fmax(sim->fluid_cells, 1));
+    diverge(s, u);
+    BW_TRY(check(s, !warm, tally, error));
+    double before = sqrt(tally[SUM_A]), least_speed = fmax(tally[PEAK_A], 1e-9);
+    s->goal = margin * fmax(sim->scene.fluid.tolerance * before, speed_floor * least_speed * s->scale * root_cells);
+    if (getenv("TRACE")) fprintf(stderr, "\nwarm %d: %.3g", warm, s->left / s->goal * 1e-3);
+    if (warm && s->left > 2 * before)
+        BW_TRY(check(s, true, tally, error));
+    while (s->left > s->goal) {
+        BW_TRY(iterate(s, error));
+        if (s->left > s->goal) {
+            /* Rounding stalled the solve: take what there is, and project the rest. A constant that has crept into
+             * the kept pressure can be the cause, so the next pair starts from zero. */
+            subtract_gradient(s, u);
+            BW_TRY(collect(s, tally, error));
+            sim->pressure_is_useful = false;
+            s->pressure = s->spare;
+            diverge(s, u);
+            BW_TRY(check(s, true, tally, error));
+            if (getenv("TRACE")) fprintf(stderr, " again");
+        }
+    }
+    sim->stats.divergence_before = before / (root_cells * s->scale * sim->plan.grid.cell_size);
+    sim->stats.iterations += s->iterations;
+    sim->stats.solve_ms += bw_milliseconds() - start;
+    return BW_OK;
+}
+
+static bw_status finish(Solve *s, bw_status status, bw_error *error) {
+    double tally[TALLY_SLOTS];
+    end(s);
+    BW_TRY(status);
+    BW_TRY(collect(s, tally, error));
+    s->sim->speed = tally[PEAK_A];
+    return BW_OK;
+}
+
+bw_status bw_project_velocity(bw_sim *sim, bw_velocity velocity, double step, bw_error *error) {
+    Solve s = begin(sim, step);
+    bw_status status = solve(&s, velocity, false, error);
+    if (status == BW_OK)
+        subtract_gradient(&s, velocity);
+    return finish(&s, status, error);
+}
+
+bw_status bw_reflect_velocity(bw_sim *sim, bw_velocity velocity, bw_velocity carried, bw_velocity flow, double step,
+                              bw_error *error) {
+    Solve s = begin(sim, step);
+    bool warm = sim->pressure_is_useful;
+    sim->pressure_is_useful = true;
+    s.pressure = sim->pressure;
+    bw_status status = solve(&s, velocity, warm, error);
+    if (status == BW_OK)
+        bw_mirror(&sim->team, 0, faces_box(&s), (mirror_Args){1 / s.scale},
+                  (mirror_Fields){carried.along[0], carried.along[1], carried.along[2], flow.along[0], flow.along[1],
+                                  flow.along[2], velocity.along[0], velocity.along[1], velocity.along[2],
+                                  s.pressure.colour[RED], s.pressure.colour[BLACK], &sim->kinds});
+    return finish(&s, status, error);
+}

@@ -1,0 +1,115 @@
+/* A simulation's life from creation to destruction. */
+#include "sim/sim.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Two scalars, the kept pressure, and three velocities: the flow, the carried one, and that with forces added. */
+enum { STATE_BLOCKS = 2 + 1 + 9 };
+
+void bw_sim_allocate(bw_sim *sim, const bw_domain *domain) {
+    const bw_plan *plan = &sim->plan;
+    bw_split split = {.slabs = plan->slab_count};
+    for (int s = 0; s < plan->slab_count; s++)
+        split.starts[s + 1] = plan->slabs[s].first + plan->slabs[s].planes;
+    bool periodic[3];
+    for (size_t axis = 0; axis < 3; axis++)
+        periodic[axis] = domain->walls[2 * axis] == BW_WALL_PERIODIC;
+    sim->layout = bw_layout_make(BW_CELLS, plan->grid.cells, periodic, &split);
+
+    bw_multigrid_create(&sim->multigrid, &sim->team, &sim->layout);
+    bw_pool_create(&sim->pool, &sim->team, STATE_BLOCKS + bw_projection_blocks(&sim->layout), &sim->layout,
+                   &sim->multigrid.levels[0].layout);
+    bw_array_create(&sim->team, &sim->kinds, &sim->layout, 1);
+    for (int axis = 0; axis < 3; axis++) {
+        bw_array_create(&sim->team, &sim->spans[axis], &sim->layout, 1);
+        sim->velocity.along[axis] = bw_pool_take(&sim->pool);
+    }
+    sim->density = bw_pool_take(&sim->pool);
+    sim->temperature = bw_pool_take(&sim->pool);
+    for (int colour = RED; colour <= BLACK; colour++)
+        sim->pressure.colour[colour] = bw_pool_take_colour(&sim->pool, colour);
+    bw_board_pair(sim->pressure);
+}
+
+bw_status bw_sim_animate(bw_sim *sim, double time, bw_error *error) {
+    if (!sim->scene.animate)
+        return BW_OK;
+    BW_TRY(sim->scene.animate(sim->scene.user, time, &sim->scene, error));
+    return bw_scene_check(&sim->scene, error);
+}
+
+/* Never NULL for a count of zero, so that NULL means failure. */
+static void *copy_of(const void *items, int count, size_t size) {
+    void *copy = calloc((size_t)count + 1, size);
+    return copy && count > 0 ? memcpy(copy, items, count * size) : copy;
+}
+
+static bw_status start(bw_sim *sim, const bw_scene *scene, const bw_sim_options *options, bw_reserve_fn *reserve,
+                       bw_error *error) {
+    bw_device_choice choices[BW_MAX_SLABS];
+    BW_TRY(bw_plan_with(scene, options, reserve, &sim->plan, choices, error));
+    sim->scene = *scene;
+    sim->scene.emitters = copy_of(scene->emitters, scene->emitter_count, sizeof *scene->emitters);
+    sim->scene.colliders = copy_of(scene->colliders, scene->collider_count, sizeof *scene->colliders);
+    sim->ahead = copy_of(scene->emitters, scene->emitter_count, sizeof *scene->emitters);
+    if (!sim->scene.emitters || !sim->scene.colliders || !sim->ahead)
+        return bw_fail(error, BW_ERROR_DEVICE, "out of host memory");
+    BW_TRY(bw_sim_animate(sim, 0, error));
+
+    BW_TRY(bw_team_open(&sim->team, choices, sim->plan.slab_count, options->threads, error));
+    bw_sim_allocate(sim, &scene->domain);
+    BW_TRY(bw_team_status(&sim->team, error));
+    bw_place_colliders(sim);
+    BW_TRY(bw_set_initial_fields(sim, error));
+    return bw_sim_project(sim, error);
+}
+
+bw_status bw_sim_create_with(const bw_scene *scene, const bw_sim_options *options, bw_reserve_fn *reserve,
+                             bw_sim **sim, bw_error *error) {
+    *sim = calloc(1, sizeof **sim);
+    if (!*sim)
+        return bw_fail(error, BW_ERROR_DEVICE, "out of host memory");
+    bw_status status = start(*sim, scene, options, reserve, error);
+    if (status != BW_OK) {
+        bw_sim_destroy(*sim);
+        *sim = NULL;
+    }
+    return status;
+}
+
+void bw_sim_destroy(bw_sim *sim) {
+    if (!sim)
+        return;
+    bw_error ignored;
+    (void)bw_team_finish(&sim->team, &ignored);
+    bw_multigrid_destroy(&sim->multigrid, &sim->team);
+    bw_pool_destroy(&sim->pool, &sim->team);
+    bw_array_destroy(&sim->team, &sim->kinds);
+    for (int axis = 0; axis < 3; axis++)
+        bw_array_destroy(&sim->team, &sim->spans[axis]);
+    bw_team_close(&sim->team);
+    free(sim->scene.emitters);
+    free(sim->scene.colliders);
+    free(sim->ahead);
+    free(sim);
+}
+
+const bw_plan *bw_sim_plan(const bw_sim *sim) { return &sim->plan; }
+const bw_scene *bw_sim_scene(const bw_sim *sim) { return &sim->scene; }
+const bw_stats *bw_sim_stats(const bw_sim *sim) { return &sim->stats; }
+
+void bw_sim_profile(bw_sim *sim, bool on) {
+    sim->team.profiling = on;
+    if (on)
+        memset(sim->team.times, 0, sizeof sim->team.times);
+}
+
+int bw_sim_kernel_times(const bw_sim *sim, bw_kernel_time *times, int capacity) {
+    int count = 0;
+    for (int set = 0; set < BW_SET_COUNT; set++)
+        for (int entry = 0; entry < BW_MAX_ENTRIES && count < capacity; entry++)
+            if (sim->team.times[set][entry].launches > 0)
+                times[count++] = sim->team.times[set][entry];
+    return count;
+}
