@@ -79,14 +79,17 @@ void bw_place_colliders(bw_sim *sim) {
     bw_multigrid_prepare(&sim->multigrid, &sim->team, &sim->kinds, walls);
 }
 
-/* A sphere's soft edge, one cell wide, holds the volume of a sharp sphere with radius^3 = R^3 + R / 4. Shrinks it to
- * match, and returns the factor that remains where it is too small for that. */
-static double match_volume(Body *b) {
+/* A sphere's soft edge, one cell wide, holds the volume of a sharp sphere with radius^3 = R^3 + R / 4, so it is
+ * shrunk to match. One too small for the cells to sample becomes a cube, whose coverage is exact. */
+static void match_volume(Body *b) {
     if (b->shape != SPHERE)
-        return 1;
-    double wanted = b->extent.x, sharp = fmax(wanted, 1), soft = sharp - 1 / (12 * sharp);
-    b->extent = (Vec){(float)soft, (float)soft, (float)soft};
-    return pow(wanted / sharp, 3);
+        return;
+    float radius = b->extent.x, extent = radius - 1 / (12 * radius);
+    if (radius < 1.5f) {
+        extent = radius * (float)cbrt(M_PI / 6);
+        *b = (Body){BOX, {b->cell[0], b->cell[1], b->cell[2]}, b->offset, .axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+    }
+    b->extent = (Vec){extent, extent, extent};
 }
 
 void bw_run_emitters(bw_sim *sim, bw_velocity velocity, double time, double step) {
@@ -99,7 +102,8 @@ void bw_run_emitters(bw_sim *sim, bw_velocity velocity, double time, double step
         if (fade > 0)
             seconds = -expm1(-fade * seconds) / fade * exp(-fade * (time - until));
         Body b = bw_body_in_cells(&e->body, &sim->plan.grid);
-        double density = e->density * seconds * match_volume(&b);
+        match_volume(&b);
+        double density = e->density * seconds;
         if (density > 0 || e->has_temperature)
             bw_emit(&sim->team, 0, bounds_of(sim, &b, false),
                     (emit_Args){b, (float)density, (float)e->temperature, e->has_temperature},

@@ -88,7 +88,8 @@ static void fetch_planes(Exchange *exchange, const bw_array *array, int slab, in
 static void wrap_sides(bw_team *team, bw_array *array) {
     const bw_layout *layout = array->layout;
     for (int axis = 0; axis < 2; axis++) {
-        if (!layout->periodic[axis])
+        /* A coarse level one cell across has no faces that way. */
+        if (!layout->periodic[axis] || layout->cells[axis] == 1)
             continue;
         bw_box box = bw_box_padded(layout);
         box.low[0] = -layout->border[0];

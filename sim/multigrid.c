@@ -1,7 +1,5 @@
 #include "sim/multigrid.h"
 
-#include <stdlib.h>
-
 #include "sim/error.h"
 #include "sim/halo.h"
 
@@ -10,8 +8,7 @@ enum { SMALL_LEVEL = 64 * 64 * 64, COARSEST_SIDE = 2 };
 
 /* With black solved exactly after each pass, a red pass is a Jacobi step on the red cells' own equation, whose rough
  * modes have eigenvalues from 5/9 to 1. These are Chebyshev's rates for a slightly wider band. */
-static float rates_down[] = {1.08f, 1.75f}, rates_up[] = {1.08f, 1.75f};
-static int n_down = 2, n_up = 2;
+static const float rates[] = {1.1f, 2.0f};
 
 int bw_split_levels(const int cells[3], int slabs) {
     int levels = 1;
@@ -23,7 +20,7 @@ int bw_split_levels(const int cells[3], int slabs) {
 
 bool bw_colours_clash(const bw_layout *layout) {
     for (int axis = 0; axis < 3; axis++)
-        if (layout->periodic[axis] && layout->cells[axis] % 2 == 1)
+        if (layout->periodic[axis] && layout->cells[axis] % 2 == 1 && layout->cells[axis] > 1)
             return true;
     return false;
 }
@@ -122,43 +119,63 @@ void bw_multigrid_solve_black(bw_multigrid *grid, bw_team *team, bw_board values
           (relax_Args){.colour = BLACK, .use_other = values.colour[RED] != NULL, .rate = 1});
 }
 
-static void cycle_from(bw_multigrid *grid, bw_team *team, int depth, bw_board guess, bw_board source) { // NOLINT(misc-no-recursion)
-    const relax_Args black = {.colour = BLACK, .use_other = 1, .rate = 1};
-    for (int k = 0; k < n_down; k++) {
-        relax(grid, team, depth, guess, source.colour[RED],
-              (relax_Args){.colour = RED, .use_own = k > 0, .use_other = k > 0, .rate = rates_down[k]});
-        relax(grid, team, depth, guess, source.colour[BLACK], black);
+typedef struct Cycle {
+    bw_multigrid *grid;
+    bw_team *team;
+    bool symmetric;
+} Cycle;
+
+static void smooth(const Cycle *cycle, int depth, bw_board guess, bw_board source, bool from_zero) {
+    bool clash = guess.colour[BLACK]->twin;
+    /* Starting with black as the cycle ends makes it symmetric. Where the colours clash, black reads black. */
+    bool has_black = !from_zero || clash || (cycle->symmetric && source.colour[BLACK]);
+    if (has_black)
+        relax(cycle->grid, cycle->team, depth, guess, source.colour[BLACK],
+              (relax_Args){.colour = BLACK, .use_other = !from_zero, .rate = 1});
+    if (from_zero && clash)
+        bw_fill(cycle->team, 0, bw_box_padded(guess.colour[RED]->layout), (fill_Args){0}, (fill_Fields){guess.colour[RED]});
+    for (int k = 0; k < BW_COUNT(rates); k++) {
+        relax(cycle->grid, cycle->team, depth, guess, source.colour[RED],
+              (relax_Args){.colour = RED,
+                           .use_own = k > 0 || !from_zero,
+                           .use_other = k > 0 || has_black,
+                           .rate = clash ? 1 : rates[k]});
+        relax(cycle->grid, cycle->team, depth, guess, source.colour[BLACK],
+              (relax_Args){.colour = BLACK, .use_other = 1, .rate = 1});
     }
-    if (depth + 1 < grid->count) {
-        bw_level *fine = &grid->levels[depth], *coarse = fine + 1;
+}
+
+static void cycle_from(const Cycle *cycle, int depth, bw_board guess, bw_board source) {
+    smooth(cycle, depth, guess, source, true);
+    if (depth + 1 < cycle->grid->count) {
+        bw_team *team = cycle->team;
+        bw_level *fine = &cycle->grid->levels[depth], *coarse = fine + 1;
         bw_board coarse_source = board_of(coarse->source);
+        /* Black has no residual now and is solved next, so it takes part only where the colours clash. */
+        int colours = guess.colour[BLACK]->twin ? 2 : 1;
         bw_split shares;
         bw_box parents = parents_of(fine, &shares);
         parents.high[0] = (int)bw_round_up(parents.high[0], MAX_LANES);
-        bw_coarsen(team, depth > 0, parents, (coarsen_Args){0},
-                   (coarsen_Fields){&coarse->source[RED], &coarse->source[BLACK], guess.colour[RED],
-                                    guess.colour[BLACK], source.colour[RED], &fine->low[RED], &fine->high[RED]});
+        for (int c = 0; c < colours; c++)
+            bw_coarsen(team, depth > 0, parents, (coarsen_Args){c},
+                       (coarsen_Fields){&coarse->source[RED], &coarse->source[BLACK], guess.colour[c],
+                                        guess.colour[1 - c], source.colour[c], &fine->low[c], &fine->high[c]});
         if (is_last_split(fine)) {
             bw_share(team, coarse_source.colour, 2, &shares);
             bw_team_recurring(team, true);
         }
-        cycle_from(grid, team, depth + 1, board_of(coarse->guess), coarse_source);
+        cycle_from(cycle, depth + 1, board_of(coarse->guess), coarse_source);
         if (is_last_split(fine))
             bw_team_recurring(team, false);
-        bw_refine(team, 0, bw_box_with(bw_box_runs(&fine->layout), &coarse->layout), (refine_Args){0},
-                  (refine_Fields){guess.colour[RED], &coarse->guess[RED], &coarse->guess[BLACK], &coarse->low[RED],
-                                  &coarse->low[BLACK], &coarse->high[RED], &coarse->high[BLACK]});
-        relax(grid, team, depth, guess, source.colour[BLACK], black);
+        for (int c = 0; c < colours; c++)
+            bw_refine(team, 0, bw_box_with(bw_box_runs(&fine->layout), &coarse->layout),
+                      (refine_Args){c, cycle->symmetric ? 0 : 0.25f},
+                      (refine_Fields){guess.colour[c], &coarse->guess[RED], &coarse->guess[BLACK], &coarse->low[RED],
+                                      &coarse->low[BLACK], &coarse->high[RED], &coarse->high[BLACK]});
     }
-    for (int k = 0; k < n_up; k++) {
-        relax(grid, team, depth, guess, source.colour[RED],
-              (relax_Args){.colour = RED, .use_own = 1, .use_other = 1, .rate = rates_up[k]});
-        relax(grid, team, depth, guess, source.colour[BLACK], black);
-    }
+    smooth(cycle, depth, guess, source, false);
 }
 
-#include <stdio.h>
-void bw_multigrid_cycle(bw_multigrid *grid, bw_team *team, bw_board guess, bw_board source) {
-    if (getenv("MG")) sscanf(getenv("MG"), "%d %d %f %f %f %f", &n_down, &n_up, rates_down, rates_down + 1, rates_up, rates_up + 1);
-    cycle_from(grid, team, 0, guess, source);
+void bw_multigrid_cycle(bw_multigrid *grid, bw_team *team, bw_board guess, bw_board source, bool symmetric) {
+    cycle_from(&(Cycle){grid, team, symmetric}, 0, guess, source);
 }

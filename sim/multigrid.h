@@ -41,7 +41,8 @@ void bw_multigrid_prepare(bw_multigrid *grid, bw_team *team, bw_array *kinds, Wa
 /* Solves the finest level's black cells, given the red ones; with no red, those count as zero. */
 void bw_multigrid_solve_black(bw_multigrid *grid, bw_team *team, bw_board values, bw_array *source);
 
-/* An approximate solution, exact in black cells. The black source may be NULL, for zero. */
-void bw_multigrid_cycle(bw_multigrid *grid, bw_team *team, bw_board guess, bw_board source);
+/* An approximate solution, exact in black cells. The black source may be NULL, for zero. The symmetric cycle
+ * gains less, but conjugate gradients cannot stall on it. */
+void bw_multigrid_cycle(bw_multigrid *grid, bw_team *team, bw_board guess, bw_board source, bool symmetric);
 
 #endif

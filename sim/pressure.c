@@ -8,7 +8,9 @@
 
 #include "sim/sim.h"
 
-enum { MAX_ITERATIONS = 500 };
+/* A solve that the quick cycle has not finished has met geometry that coarse levels miss, and goes on with the
+ * symmetric one. */
+enum { QUICK_CYCLES = 5, MAX_ITERATIONS = 2000 };
 
 /* The floor of the tolerance, as a share of the largest speed over the cell size. */
 static const double speed_floor = 1e-6;
@@ -94,13 +96,13 @@ static bw_status iterate(Solve *s, bw_error *error) {
     bw_box box = bw_box_padded(&finest(s)->layout);
     double goal = fmax(s->goal, deepest_solve * s->left), tally[TALLY_SLOTS];
     double stiffness = 0; /* direction . A direction, or 0 before the first */
-    while (s->left > goal) {
+    for (int cycles = 0; s->left > goal; cycles++) {
         if (++s->iterations > MAX_ITERATIONS)
             return bw_fail(error, BW_ERROR_SOLVER,
                            "the pressure did not converge in frame %d: after %d iterations the divergence is %.3g "
                            "times what fluid.tolerance allows",
                            s->sim->stats.frame, MAX_ITERATIONS, s->left * margin / s->goal);
-        bw_multigrid_cycle(&s->sim->multigrid, team, s->guess, s->residual);
+        bw_multigrid_cycle(&s->sim->multigrid, team, s->guess, s->residual, cycles >= QUICK_CYCLES);
         for (int c = 0; c < s->colours; c++)
             bw_products(team, 0, box, (products_Args){c, stiffness > 0},
                         (products_Fields){s->guess.colour[c], s->guess.colour[1 - c], s->residual.colour[c],

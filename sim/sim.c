@@ -36,7 +36,10 @@ bw_status bw_sim_animate(bw_sim *sim, double time, bw_error *error) {
     if (!sim->scene.animate)
         return BW_OK;
     BW_TRY(sim->scene.animate(sim->scene.user, time, &sim->scene, error));
-    return bw_scene_check(&sim->scene, error);
+    bw_error cause;
+    if (bw_scene_check(&sim->scene, &cause) != BW_OK)
+        return bw_fail(error, cause.status, "at %.4g s, %s", time, cause.message);
+    return BW_OK;
 }
 
 /* Never NULL for a count of zero, so that NULL means failure. */

@@ -10,17 +10,20 @@ STRUCT(relax_Args) {
     F(WRITE, own, HERE) F(READ, other, NEAR) F(READ, source, HERE) F(READ, low_faces, HERE) F(READ, high_faces, HERE)
 DECLARE(relax, RUNS, 0);
 
-/* Over coarse cells; the other grid is the finer one. Black was solved last, so only red has a residual. */
-STRUCT(coarsen_Args) { int unused; };
+/* Over coarse cells: sums one colour's residual on the other grid, the finer one. Black's is added to red's. */
+STRUCT(coarsen_Args) { int colour; };
 #define coarsen_FIELDS(F)                                                                            \
-    F(WRITE, coarse_red, HERE) F(WRITE, coarse_black, HERE) F(READ, red, HERE) F(READ, black, NEAR)  \
+    F(WRITE, coarse_red, HERE) F(WRITE, coarse_black, HERE) F(READ, own, HERE) F(READ, other, NEAR)  \
     F(READ, source, HERE) F(READ, low_faces, HERE) F(READ, high_faces, HERE)
 DECLARE(coarsen, RUNS, 0);
 
-/* Over fine red cells, black being solved next: adds the other grid's correction, sloped only through open faces. */
-STRUCT(refine_Args) { int unused; };
+/* Over one colour of fine cells: adds the other grid's correction, sloped only through open faces. */
+STRUCT(refine_Args) {
+    int colour;
+    float lean; /* 1/4 interpolates linearly; 0 is the transpose of `coarsen` */
+};
 #define refine_FIELDS(F)                                                         \
-    F(WRITE, red, HERE) F(READ, coarse_red, NEAR) F(READ, coarse_black, NEAR)    \
+    F(WRITE, own, HERE) F(READ, coarse_red, NEAR) F(READ, coarse_black, NEAR)    \
     F(READ, low_red, HERE) F(READ, low_black, HERE) F(READ, high_red, HERE) F(READ, high_black, HERE)
 DECLARE(refine, RUNS, 0);
 
@@ -43,14 +46,16 @@ KERNEL(coarsen) {
     for (int k = 0; k < 4; k++) {
         int dy = k & 1, dz = k >> 1, i = index_of(at.other, at.x, 2 * at.y + dy, 2 * at.z + dz);
         sum = sum + residual_of(weights_at(variant, f.low_faces, f.high_faces, i),
-                                neighbours_at(f.black, at.other, i, dy ^ dz), load(f.red, i), load(f.source, i));
+                                neighbours_at(f.other, at.other, i, colour_of(a.colour, dy, dz)), load(f.own, i), load(f.source, i));
     }
+    int i = at.i - (at.x >> 1), parity = colour_of(0, at.y, at.z);
+    Lanes before = a.colour == BLACK ? load_woven(f.coarse_red, f.coarse_black, i, parity, 0) : zeros();
     /* Weights are means, not sums: 1/8 for the volume, x 4 for the spacing squared. */
-    store_woven(f.coarse_red, f.coarse_black, at.i - (at.x >> 1), colour_of(0, at.y, at.z), 0.5f * sum);
+    store_woven(f.coarse_red, f.coarse_black, i, parity, mad(splat(0.5f), sum, before));
 }
 
 KERNEL(refine) {
-    int dx = colour_of(RED, at.y, at.z), dy = at.y & 1, dz = at.z & 1;
+    int dx = colour_of(a.colour, at.y, at.z), dy = at.y & 1, dz = at.z & 1;
     int i = index_of(at.other, at.x >> 1, at.y >> 1, at.z >> 1), parity = colour_of(0, at.y >> 1, at.z >> 1);
     Ints low = bits_of(load_woven(f.low_red, f.low_black, i, parity, 0));
     Ints high = bits_of(load_woven(f.high_red, f.high_black, i, parity, 0));
@@ -63,7 +68,7 @@ KERNEL(refine) {
     slope = mad(least(weight_in(dy == 1 ? high : low, 1), splat(2.0f)), y - centre, slope);
     slope = mad(least(weight_in(dz == 1 ? high : low, 2), splat(2.0f)), z - centre, slope);
     Mask inside = less_ints((lane_numbers() + at.x) * 2 + dx, splat_int(at.grid.nx));
-    store(f.red, at.i, only(inside, load(f.red, at.i) + mad(splat(0.25f), slope, centre)));
+    store(f.own, at.i, only(inside, load(f.own, at.i) + mad(splat(a.lean), slope, centre)));
 }
 
 #endif

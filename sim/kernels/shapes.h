@@ -63,9 +63,15 @@ FN float coverage(Body b, Vec p) {
     return bounded(0.5f - distance_to(b.shape, b.extent, p), 0.0f, 1.0f);
 }
 
-/* 1 wherever p is inside; it fades outside, so that a body between cell centres still acts. */
+/* 1 wherever p is inside. It fades outside, and some cell has 1 however small the body. */
 FN float grip(Body b, Vec p) {
-    return distance_to(b.shape, b.extent, p) <= 0.0f ? 1.0f : smaller(2.0f * coverage(b, p), 1.0f);
+    if (b.shape == SPHERE)
+        return smaller(2.0f * coverage(b, p), 1.0f);
+    float hold = 1.0f;
+    UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        hold *= bounded(2.0f * (larger(part(b.extent, axis), 0.5f) - fabsf(part(p, axis))) + 1.0f, 0.0f, 1.0f);
+    return hold;
 }
 
 KERNEL(solidify) {
