@@ -60,7 +60,8 @@ static bw_status velocity_norms(Bench *b, double *speed, double *divergence, bw_
             *speed += (double)b->fields[axis][i] * b->fields[axis][i];
     }
     for (size_t row = 0; row < n * n; row++) {
-        const float *u = b->fields[0] + row * (n + 1), *v = b->fields[1] + (row + row / n) * n, *w = b->fields[2] + row * n;
+        const float *u = b->fields[0] + row * (n + 1), *v = b->fields[1] + (row + row / n) * n,
+                    *w = b->fields[2] + row * n;
         for (size_t x = 0; x < n; x++) {
             double outflow = (double)u[x + 1] - u[x] + v[x + n] - v[x] + w[x + n * n] - w[x];
             *divergence += outflow * outflow;
@@ -196,8 +197,9 @@ static void report(const Bench *b, const char *name) {
     int count = bw_sim_kernel_times(b->sim, times, COUNT(times));
     for (int k = 0; k < count; k++) {
         if (json)
-            printf("%s{\"kernel\": \"%s\", \"variant\": %d, \"launches\": %lld, \"ms\": %.6g}%s", k ? ", " : ", \"profile\": [",
-                   times[k].name, times[k].variant, (long long)times[k].launches, times[k].ms, k + 1 < count ? "" : "]");
+            printf("%s{\"kernel\": \"%s\", \"variant\": %d, \"launches\": %lld, \"ms\": %.6g}%s",
+                   k ? ", " : ", \"profile\": [", times[k].name, times[k].variant, (long long)times[k].launches,
+                   times[k].ms, k + 1 < count ? "" : "]");
         else
             printf("\n    %-12s %d %7lld launches %10.3f ms %8.4f each", times[k].name, times[k].variant,
                    (long long)times[k].launches, times[k].ms, times[k].ms / (double)times[k].launches);
@@ -210,7 +212,10 @@ static const struct {
     const char *name;
     bw_status (*run)(Bench *b, bw_error *error);
     int resolution;
-} cases[] = {{"jet", bench_jet, 256}, {"plume", bench_plume, 256}, {"picture", bench_picture, 256}, {"steady", bench_steady, 128}};
+} cases[] = {{"jet", bench_jet, 256},
+             {"plume", bench_plume, 256},
+             {"picture", bench_picture, 256},
+             {"steady", bench_steady, 128}};
 
 bw_status command_bench(const Options *options, bw_error *error) {
     bool known = false;
@@ -230,5 +235,6 @@ bw_status command_bench(const Options *options, bw_error *error) {
         TRY(status);
     }
     return known ? BW_OK
-                 : fail(error, BW_ERROR_INPUT, "unknown benchmark \"%s\": use jet, plume, picture or steady", options->operand);
+                 : fail(error, BW_ERROR_INPUT, "unknown benchmark \"%s\": use jet, plume, picture or steady",
+                        options->operand);
 }

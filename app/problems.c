@@ -26,7 +26,8 @@ void fill_jet(int resolution, float *v) {
     for (int k = 0; k < resolution; k++)
         for (int j = 0; j <= resolution; j++)
             for (int i = 0; i < resolution; i++) {
-                double x = (i + 0.5) / resolution - 0.5, y = (double)j / resolution - 0.3, z = (k + 0.5) / resolution - 0.5;
+                double x = (i + 0.5) / resolution - 0.5, y = (double)j / resolution - 0.3,
+                       z = (k + 0.5) / resolution - 0.5;
                 *v++ = (float)exp(-(x * x + y * y + z * z) / 0.01);
             }
 }
@@ -42,11 +43,12 @@ void set_up_plume(Problem *problem, int resolution) {
     problem->scene.emitter_count = 1;
     problem->scene.fluid.vorticity = 2;
     /* The cube's front face fills the view's height. */
-    problem->scene.camera = (bw_camera){.position = {0.5, 0.5, 1 + 0.5 / tan(M_PI / 12)}, .has_position = true, .fov = 30};
+    problem->scene.camera =
+        (bw_camera){.position = {0.5, 0.5, 1 + 0.5 / tan(M_PI / 12)}, .has_position = true, .fov = 30};
 }
 
-static bw_status sample_cells(void *user, bw_field field, const double first[3], double spacing, int count, float *values,
-                              bw_error *error) {
+static bw_status sample_cells(void *user, bw_field field, const double first[3], double spacing, int count,
+                              float *values, bw_error *error) {
     (void)user, (void)error;
     for (int i = 0; i < count; i++) {
         double x = 2 * M_PI * (first[0] + i * spacing), y = 2 * M_PI * first[1];

@@ -116,13 +116,13 @@ static void launch(bw_device *device, const bw_launch *work) {
     const bw_range *range = &work->range;
     int cells = range->size[0] * range->size[1], chunk = entry->shape == PIXELS ? PIXELS_A_CHUNK : BW_CHUNK;
     int64_t chunks = (cells + chunk - 1) / chunk, jobs = chunks * range->size[2];
-    bool parallel = (int64_t)cells * range->size[2] >= (int64_t)CELLS_A_THREAD * (entry->shape == RUNS ? cpu->threads : 1);
+    bool parallel =
+        (int64_t)cells * range->size[2] >= (int64_t)CELLS_A_THREAD * (entry->shape == RUNS ? cpu->threads : 1);
     /* Runs cost the same everywhere, and keep to the thread whose cache holds them; other work is uneven. */
-    int64_t share = entry->shape == RUNS ? (jobs + cpu->threads - 1) / cpu->threads : 1;
 #pragma omp parallel num_threads(cpu->threads) if (parallel)
     {
         bw_tally tally = {0};
-#pragma omp for schedule(static, share) nowait
+#pragma omp for schedule(static, entry->shape == RUNS ? (jobs + cpu->threads - 1) / cpu->threads : 1) nowait
         for (int64_t job = 0; job < jobs; job++) {
             int first = (int)(job % chunks) * chunk;
             entry->run(work, range->low[2] + (int)(job / chunks), first, cells - first < chunk ? cells : first + chunk,

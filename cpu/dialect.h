@@ -13,7 +13,7 @@
 #define FN static inline __attribute__((always_inline))
 #define UNUSED __attribute__((unused))
 #define UNROLL _Pragma("GCC unroll 8")
-#define KERNEL(name)                                                                                    \
+#define KERNEL(name) \
     FN void name##_body(UNUSED int variant, Place at, UNUSED name##_Args a, name##_Fields f, UNUSED Lanes *tally)
 #define REPORT(slot, value) tally[slot] = (value)
 
@@ -36,8 +36,20 @@ STRUCT(Pair) { int first, second; };
 
 FN int to_int(float v) { return (int)v; }
 FN float to_float(int v) { return (float)v; }
-FN int float_bits(float v) { return (union { float real; int bits; }){.real = v}.bits; }
-FN float bits_float(int v) { return (union { float real; int bits; }){.bits = v}.real; }
+FN int float_bits(float v) {
+    return (union {
+               float real;
+               int bits;
+           }){.real = v}
+        .bits;
+}
+FN float bits_float(int v) {
+    return (union {
+               float real;
+               int bits;
+           }){.bits = v}
+        .real;
+}
 FN float get(const float *f, int i) { return f[i]; }
 FN void put(Field f, int i, float v) { f[i] = v; }
 FN int get_int(const float *f, int i) { return float_bits(f[i]); }
@@ -48,9 +60,11 @@ FN Pair get_pair(const float *f, int i) { return (Pair){get_int(f, 2 * i), get_i
 
 /* A run of cells */
 
-#define EACH_LANE(Type, expression)              \
-    Type out = {0};                              \
-    UNROLL for (int k = 0; k < LANES; k++) out[k] = expression; \
+#define EACH_LANE(Type, expression) \
+    Type out = {0};                 \
+    UNROLL                          \
+    for (int k = 0; k < LANES; k++) \
+        out[k] = expression;        \
     return out
 
 FN Lanes splat(float v) { EACH_LANE(Lanes, v); }

@@ -36,30 +36,33 @@ static void add_chunk(bw_tally *tally, int slot, float *values, int count) {
 }
 
 /* Arguments are copied, so that the compiler knows that no store changes them. */
-#define DEFINE_ENTRY(name, variant)                                                                    \
-    static void name##_##variant(const bw_launch *launch, int z, int first, int end, bw_tally *tally) { \
-        const bw_range range = launch->range;                                                          \
-        const name##_Args args = *(const name##_Args *)launch->args;                                   \
-        union { Field list[sizeof(name##_Fields) / sizeof(Field)]; name##_Fields named; } fields;      \
-        for (size_t k = 0; k < sizeof fields.list / sizeof(Field); k++)                                \
-            fields.list[k] = bw_pointer(launch->fields[k]);                                            \
-        const int width = name##_SHAPE == RUNS ? LANES : 1;                                            \
-        float reports[TALLY_SLOTS][BW_CHUNK];                                                          \
-        Place at = {0, range.low[1] + first / range.size[0], z, 0, range.grid, range.other};           \
-        for (int n = first, column = first % range.size[0]; n < end; at.y++, column = 0)               \
+#define DEFINE_ENTRY(name, variant)                                                                                \
+    static void name##_##variant(const bw_launch *launch, int z, int first, int end, bw_tally *tally) {            \
+        const bw_range range = launch->range;                                                                      \
+        const name##_Args args = *(const name##_Args *)launch->args;                                               \
+        union {                                                                                                    \
+            Field list[sizeof(name##_Fields) / sizeof(Field)];                                                     \
+            name##_Fields named;                                                                                   \
+        } fields;                                                                                                  \
+        for (size_t k = 0; k < sizeof fields.list / sizeof(Field); k++)                                            \
+            fields.list[k] = bw_pointer(launch->fields[k]);                                                        \
+        const int width = name##_SHAPE == RUNS ? LANES : 1;                                                        \
+        float reports[TALLY_SLOTS][BW_CHUNK];                                                                      \
+        Place at = {0, range.low[1] + first / range.size[0], z, 0, range.grid, range.other};                       \
+        for (int n = first, column = first % range.size[0]; n < end; at.y++, column = 0)                           \
             for (int stop = smaller_int(end, n + range.size[0] - column); n < stop; n += width, column += width) { \
-                Lanes report[TALLY_SLOTS];                                                             \
-                at.x = range.low[0] + column;                                                          \
-                at.i = index_of(at.grid, at.x, at.y, z);                                               \
-                name##_body(variant, at, args, fields.named, report);                                  \
-                UNROLL                                                                                 \
-                for (int slot = 0; slot < TALLY_SLOTS; slot++)                                         \
-                    if (name##_TALLIES & SLOT(slot))                                                   \
-                        store(reports[slot], n - first, report[slot]);                                 \
-            }                                                                                          \
-        for (int slot = 0; slot < TALLY_SLOTS; slot++)                                                 \
-            if (name##_TALLIES & SLOT(slot))                                                           \
-                add_chunk(tally, slot, reports[slot], end - first);                                    \
+                Lanes report[TALLY_SLOTS];                                                                         \
+                at.x = range.low[0] + column;                                                                      \
+                at.i = index_of(at.grid, at.x, at.y, z);                                                           \
+                name##_body(variant, at, args, fields.named, report);                                              \
+                UNROLL                                                                                             \
+                for (int slot = 0; slot < TALLY_SLOTS; slot++)                                                     \
+                    if (name##_TALLIES & SLOT(slot))                                                               \
+                        store(reports[slot], n - first, report[slot]);                                             \
+            }                                                                                                      \
+        for (int slot = 0; slot < TALLY_SLOTS; slot++)                                                             \
+            if (name##_TALLIES & SLOT(slot))                                                                       \
+                add_chunk(tally, slot, reports[slot], end - first);                                                \
     }
 #define DEFINE_ENTRIES(name, variants) VARIANTS_##variants(DEFINE_ENTRY, name)
 KERNEL_LIST(DEFINE_ENTRIES)

@@ -134,8 +134,9 @@ static void await_fence(bw_device *device, bw_fence *fence) {
 
 static bw_status wait_for(bw_fence *fence, bw_error *error) {
     cudaError_t result = cudaEventSynchronize((cudaEvent_t)fence);
-    return result == cudaSuccess ? BW_OK
-                                 : bw_fail(error, BW_ERROR_DEVICE, "a CUDA device failed: %s", cudaGetErrorString(result));
+    return result == cudaSuccess
+               ? BW_OK
+               : bw_fail(error, BW_ERROR_DEVICE, "a CUDA device failed: %s", cudaGetErrorString(result));
 }
 
 static void collect(bw_device *device, bw_tally *tally) {

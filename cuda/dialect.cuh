@@ -13,13 +13,21 @@
 #define LANES 4
 
 typedef float *Field;
-struct Lanes { float at[LANES]; };
-struct Ints { int at[LANES]; };
-struct Mask { bool at[LANES]; };
+struct Lanes {
+    float at[LANES];
+};
+struct Ints {
+    int at[LANES];
+};
+struct Mask {
+    bool at[LANES];
+};
 
 /* One cell */
 
-struct __align__(8) Pair { int first, second; };
+struct __align__(8) Pair {
+    int first, second;
+};
 
 FN int to_int(float v) { return (int)v; }
 FN float to_float(int v) { return (float)v; }
@@ -35,14 +43,16 @@ FN Pair get_pair(Field f, int i) { return ((const Pair *)f)[i]; }
 
 /* A run of cells */
 
-#define EACH_LANE(Type, expression)                                \
-    Type out;                                                      \
-    UNROLL for (int k = 0; k < LANES; k++) out.at[k] = expression; \
+#define EACH_LANE(Type, expression) \
+    Type out;                       \
+    UNROLL                          \
+    for (int k = 0; k < LANES; k++) \
+        out.at[k] = expression;     \
     return out
 
-#define OPERATOR(Type, One, op)                                               \
+#define OPERATOR(Type, One, op)                                                  \
     FN Type operator op(Type p, Type q) { EACH_LANE(Type, p.at[k] op q.at[k]); } \
-    FN Type operator op(Type p, One q) { EACH_LANE(Type, p.at[k] op q); }     \
+    FN Type operator op(Type p, One q) { EACH_LANE(Type, p.at[k] op q); }        \
     FN Type operator op(One p, Type q) { EACH_LANE(Type, p op q.at[k]); }
 
 OPERATOR(Lanes, float, +)
@@ -70,8 +80,8 @@ FN Mask both(Mask p, Mask q) { EACH_LANE(Mask, p.at[k] & q.at[k]); }
 FN bool some(Mask m) { return m.at[0] | m.at[1] | m.at[2] | m.at[3]; }
 FN Lanes pick(Mask m, Lanes yes, Lanes no) { EACH_LANE(Lanes, m.at[k] ? yes.at[k] : no.at[k]); }
 FN Ints pick_ints(Mask m, Ints yes, Ints no) { EACH_LANE(Ints, m.at[k] ? yes.at[k] : no.at[k]); }
-FN Lanes least(Lanes p, Lanes q) { return pick(less(p, q), p, q); }
-FN Lanes most(Lanes p, Lanes q) { return pick(less(q, p), p, q); }
+FN Lanes least(Lanes p, Lanes q) { EACH_LANE(Lanes, fminf(p.at[k], q.at[k])); }
+FN Lanes most(Lanes p, Lanes q) { EACH_LANE(Lanes, fmaxf(p.at[k], q.at[k])); }
 FN Ints least_ints(Ints p, Ints q) { EACH_LANE(Ints, min(p.at[k], q.at[k])); }
 FN Lanes mad(Lanes p, Lanes q, Lanes r) { EACH_LANE(Lanes, fmaf(p.at[k], q.at[k], r.at[k])); }
 FN Lanes root(Lanes v) { EACH_LANE(Lanes, sqrtf(v.at[k])); }

@@ -3,9 +3,15 @@
 
 #include "cuda/dialect.cuh"
 
+#include "sim/kernels/all.h"
 #include KERNEL_HEADER
 
 enum { WARP = 32, WARPS = BW_CUDA_THREADS / WARP };
+
+/* Caps a kernel's registers so that this many blocks fit on a multiprocessor. Chosen by timing 2, 3 and 4. */
+template <typename Args> constexpr int resident_blocks = 2;
+template <> constexpr int resident_blocks<advect_Args> = 4;
+template <> constexpr int resident_blocks<accelerate_Args> = 3;
 
 /* False for threads past the end of the range. */
 template <int shape> FN bool find_place(const bw_range &range, Place &at) {
@@ -67,15 +73,17 @@ template <int slots> FN void add_reports(const Lanes *report, bw_tally *tally) {
     }
 }
 
-#define DEFINE_ENTRY(name, variant)                                                                               \
-    static __global__ void __launch_bounds__(name##_SHAPE == PIXELS ? BW_CUDA_TILE_X * BW_CUDA_TILE_Y : BW_CUDA_THREADS) \
-        name##_##variant(const bw_range range, const __grid_constant__ name##_Args args, const name##_Fields fields, bw_tally *tally) { \
-        Place at;                                                                                                 \
-        Lanes report[TALLY_SLOTS] = {};                                                                           \
-        if (find_place<name##_SHAPE>(range, at))                                                                  \
-            name##_body(variant, at, args, fields, report);                                                       \
-        if (name##_TALLIES != 0)                                                                                  \
-            add_reports<name##_TALLIES>(report, tally);                                                           \
+#define DEFINE_ENTRY(name, variant)                                                                                  \
+    static __global__ void __launch_bounds__(                                                                        \
+        name##_SHAPE == PIXELS ? BW_CUDA_TILE_X * BW_CUDA_TILE_Y : BW_CUDA_THREADS, resident_blocks<name##_Args>)    \
+        name##_##variant(const bw_range range, const __grid_constant__ name##_Args args, const name##_Fields fields, \
+                         bw_tally *tally) {                                                                          \
+        Place at;                                                                                                    \
+        Lanes report[TALLY_SLOTS] = {};                                                                              \
+        if (find_place<name##_SHAPE>(range, at))                                                                     \
+            name##_body(variant, at, args, fields, report);                                                          \
+        if (name##_TALLIES != 0)                                                                                     \
+            add_reports<name##_TALLIES>(report, tally);                                                              \
     }
 #define DEFINE_ENTRIES(name, variants) VARIANTS_##variants(DEFINE_ENTRY, name)
 KERNEL_LIST(DEFINE_ENTRIES)

@@ -39,14 +39,14 @@ typedef struct bw_error {
 /* ---- Scenes ---- */
 
 enum {
-    BW_MIN_CELLS = 4,         /* along any axis */
-    BW_MAX_CELLS = 16384,     /* along any axis */
-    BW_MAX_PICTURE = 16384,   /* pixels along either side */
+    BW_MIN_CELLS = 4,       /* along any axis */
+    BW_MAX_CELLS = 16384,   /* along any axis */
+    BW_MAX_PICTURE = 16384, /* pixels along either side */
     BW_MAX_FRAMES = 1000000,
-    BW_MAX_OBJECTS = 4096,    /* emitters, and colliders */
+    BW_MAX_OBJECTS = 4096, /* emitters, and colliders */
     BW_MAX_LIGHTS = 8,
     BW_MAX_SLABS = 64,
-    BW_MAX_STEPS = 100000     /* in one frame */
+    BW_MAX_STEPS = 100000 /* in one frame */
 };
 
 typedef enum bw_wall { BW_WALL_OPEN, BW_WALL_SLIP, BW_WALL_PERIODIC } bw_wall;
@@ -119,16 +119,17 @@ typedef struct bw_light {
 } bw_light;
 
 typedef struct bw_look {
-    bool transparent;       /* no backdrop; the ground shows only as the shadows on it */
+    bool transparent; /* no backdrop; the ground shows only as the shadows on it */
     double background[3];
-    bool ground;            /* a floor at the bottom of the domain */
+    bool ground; /* a floor at the bottom of the domain */
     double ground_color[3];
-    double sky[3];          /* light from all round above */
-    double color[3];        /* share of light that the smoke scatters and does not absorb, 0 to 1 */
-    double opacity;         /* extinction in 1/m for each unit of density */
-    double anisotropy;      /* of scattering: -0.95 backward to 0.95 forward */
-    double bounce;          /* strength of multiple scattering, 0 to 1 */
-    double exposure;        /* stops */
+    double sky[3];     /* light from all round above */
+    double color[3];   /* share of light that the smoke scatters and does not absorb, 0 to 1 */
+    double opacity;    /* extinction in 1/m for each unit of density */
+    double anisotropy; /* of scattering: -0.95 backward to 0.95 forward */
+    double bounce;     /* strength of multiple scattering, 0 to 1 */
+    double feather;    /* share of the domain over which smoke fades from view at open walls, 0 to 1 */
+    double exposure;   /* stops */
 } bw_look;
 
 enum { BW_FORMAT_PNG = 1, BW_FORMAT_NPY = 2 };
@@ -234,15 +235,15 @@ BW_API void bw_script_destroy(bw_script *script);
 BW_API const bw_scene *bw_script_scene(const bw_script *script);
 BW_API const bw_param *bw_script_params(const bw_script *script, int *count);
 
-/* A hash of the file's text and the settings, which tells one run from another. */
+/* A hash of the file's text and the settings other than formats, which tells one run from another. */
 BW_API uint64_t bw_script_fingerprint(const bw_script *script);
 
 /* ---- Devices ---- */
 
 typedef struct bw_device_info {
-    char id[16];    /* as a device list spells it: "cpu", "cuda:0" */
+    char id[16]; /* as a device list spells it: "cpu", "cuda:0" */
     char name[128];
-    char notes[128]; /* threads and instruction set, or multiprocessors and compute capability */
+    char notes[128];              /* threads and instruction set, or multiprocessors and compute capability */
     uint64_t memory, free_memory; /* bytes */
     uint64_t max_cells;           /* in one slab, whatever the memory */
 } bw_device_info;
@@ -287,9 +288,9 @@ BW_API const bw_scene *bw_sim_scene(const bw_sim *sim);
 typedef struct bw_stats {
     int frame;
     double time;
-    int steps, iterations; /* projections, and their multigrid cycles, in this frame */
-    double ms;             /* spent simulating this frame */
-    double solve_ms;       /* of those, in pressure solves */
+    int steps, iterations;                      /* projections, and their multigrid cycles, in this frame */
+    double ms;                                  /* spent simulating this frame */
+    double solve_ms;                            /* of those, in pressure solves */
     double divergence_before, divergence_after; /* RMS over fluid cells in 1/s, of the last projection */
     double max_speed;                           /* largest velocity component */
     double mass;                                /* sum of density x cell volume */

@@ -3,7 +3,7 @@
 #include "render/renderer.h"
 
 /* Where an automatic camera stands: a little to the right and above, so that depth shows. */
-static const double automatic_forward[3] = {-0.34, -0.15, -0.93}, automatic_fill = 0.94;
+static const double automatic_forward[3] = {-0.34, -0.15, -0.93}, automatic_fill = 0.97;
 
 static double dot(const double p[3], const double q[3]) { return p[0] * q[0] + p[1] * q[1] + p[2] * q[2]; }
 

@@ -9,14 +9,14 @@ enum { LAYERS_A_LAUNCH = 4 };
 /* Murk that stays under a tenth of an 8-bit step across a whole light grid. */
 static const float invisible = 2e-6f;
 
-static void gather_murk(bw_renderer *r) {
+static void gather_murk(bw_renderer *r, Feather feather) {
     bw_sim *sim = r->sim;
     bw_array *murk = &r->pyramid[0].array;
     bw_split shares = bw_split_coarsened(&sim->layout.split, r->grain);
     bw_box box = bw_box_with(bw_box_cells(murk->layout), &sim->layout);
     box.split = &shares;
-    bw_shrink(&sim->team, r->grain > 1, box,
-              (shrink_Args){r->grain, (float)(sim->scene.look.opacity * sim->plan.grid.cell_size * r->grain)},
+    bw_shrink(&sim->team, r->grain > 1 ? 2 : 1, box,
+              (shrink_Args){r->grain, (float)(sim->scene.look.opacity * sim->plan.grid.cell_size * r->grain), feather},
               (shrink_Fields){murk, sim->density});
     bw_share(&sim->team, &murk, 1, &shares);
 }
@@ -39,8 +39,11 @@ static void cast_shadows(bw_renderer *r, int sun, Vec towards) {
             axis = k;
     float stretch = 1 / fabsf(parts[axis]);
     int layers = light->cells[axis], way = parts[axis] > 0 ? 1 : -1;
-    shadow_Args args = {(int)(sun * bw_layout_size(light, 0)), 0, way,
-                        {parts[0] * stretch, parts[1] * stretch, parts[2] * stretch}, stretch};
+    shadow_Args args = {(int)(sun * bw_layout_size(light, 0)),
+                        0,
+                        way,
+                        {parts[0] * stretch, parts[1] * stretch, parts[2] * stretch},
+                        stretch};
     for (int lit = 0; lit < layers; lit += LAYERS_A_LAUNCH) {
         int end = lit + LAYERS_A_LAUNCH < layers ? lit + LAYERS_A_LAUNCH : layers;
         bw_box box = bw_box_cells(light);
@@ -55,17 +58,18 @@ static void occlude_sky(bw_renderer *r) {
     bw_sheet *levels = r->pyramid;
     for (int k = 1; k < r->levels; k++)
         bw_shrink(&r->sim->team, 0, bw_box_with(bw_box_cells(&levels[k].layout), &levels[k - 1].layout),
-                  (shrink_Args){2, 1}, (shrink_Fields){&levels[k].array, &levels[k - 1].array});
+                  (shrink_Args){0}, (shrink_Fields){&levels[k].array, &levels[k - 1].array});
     for (int k = r->levels - 1; k > 0; k--) {
         bw_sheet *above = &levels[k + 1 < r->levels ? k + 1 : k];
         bw_occlude(&r->sim->team, 0, bw_box_with(bw_box_cells(&levels[k].layout), &above->layout),
-                   (occlude_Args){(float)(1 << k), above == &levels[k]}, (occlude_Fields){&levels[k].array, &above->array});
+                   (occlude_Args){ldexpf(1, k), above == &levels[k]},
+                   (occlude_Fields){&levels[k].array, &above->array});
     }
 }
 
 void bw_light_smoke(bw_renderer *r, const Stage *stage) {
     const bw_look *look = &r->sim->scene.look;
-    gather_murk(r);
+    gather_murk(r, stage->feather);
     find_clearance(r);
     for (int sun = 0; sun < stage->suns; sun++)
         cast_shadows(r, sun, stage->sun[sun].towards);

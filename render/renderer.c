@@ -126,7 +126,11 @@ static Stage set_stage(const bw_renderer *r) {
                    .grain = (float)r->grain,
                    .suns = scene->light_count,
                    .props = r->props};
-    double ground[3];
+    double fades[2][3], ground[3];
+    for (int side = 0; side < 6; side++)
+        fades[side % 2][side / 2] =
+            1 / fmax(scene->domain.walls[side] == BW_WALL_OPEN ? scene->look.feather * cells[side / 2] : 0, 1e-6);
+    stage.feather = (Feather){stage.size, bw_vec(fades[0], 1), bw_vec(fades[1], 1)};
     for (int k = 0; k < 3; k++)
         ground[k] = scene->look.sky[k] * scene->look.ground_color[k];
     for (int sun = 0; sun < stage.suns; sun++) {
@@ -137,7 +141,7 @@ static Stage set_stage(const bw_renderer *r) {
             ground[k] += light->color[k] * light->intensity / M_PI * fmax(stage.sun[sun].towards.y, 0) *
                          scene->look.ground_color[k];
     }
-    stage.ground = bw_vec(ground, 1);
+    stage.ground = bw_vec(ground, scene->look.ground);
     return stage;
 }
 
@@ -149,7 +153,9 @@ static void queue_picture(bw_renderer *r, void *pixels) {
     march_Args args = {.stage = set_stage(r),
                        .light = bw_layout_view(&r->pyramid[0].layout, 0),
                        .ground_color = bw_vec(look->ground_color, 1),
-                       .ground = !look->ground ? NO_GROUND : look->transparent ? SHADOW_CATCHER : LIT_GROUND,
+                       .ground = !look->ground       ? NO_GROUND
+                                 : look->transparent ? SHADOW_CATCHER
+                                                     : LIT_GROUND,
                        .extinction = (float)(look->opacity * sim->plan.grid.cell_size),
                        .stride = cells_a_sample};
     bw_aim_camera(&sim->scene, &sim->plan.grid, &args.stage.eye, &args.lens);

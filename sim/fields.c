@@ -123,7 +123,8 @@ static bw_status sample_field(const bw_sim *sim, bw_field field, const int exten
         for (int y = 0; y < extent[1]; y++, values += extent[0]) {
             double first[3] = {0, y, z};
             for (int axis = 0; axis < 3; axis++)
-                first[axis] = grid->origin[axis] + (first[axis] + (extent[axis] > grid->cells[axis] ? 0 : 0.5)) * grid->cell_size;
+                first[axis] =
+                    grid->origin[axis] + (first[axis] + (extent[axis] > grid->cells[axis] ? 0 : 0.5)) * grid->cell_size;
             BW_TRY(sim->scene.sample(sim->scene.user, field, first, grid->cell_size, extent[0], values, error));
             for (int x = 0; x < extent[0]; x++)
                 sum += values[x];
@@ -139,8 +140,9 @@ static bw_status set_initial_field(bw_sim *sim, bw_field field, double mean, bw_
         int extent[3];
         bw_field_extent(&sim->plan.grid, field, extent);
         values = malloc(values_in(extent) * sizeof *values);
-        status = values ? sample_field(sim, field, extent, values, &mean, error)
-                        : bw_fail(error, BW_ERROR_DEVICE, "out of host memory for the initial %s", bw_field_name(field));
+        status = values
+                     ? sample_field(sim, field, extent, values, &mean, error)
+                     : bw_fail(error, BW_ERROR_DEVICE, "out of host memory for the initial %s", bw_field_name(field));
     }
     if (field >= BW_FIELD_U)
         sim->outside[field - BW_FIELD_U] = (float)mean;

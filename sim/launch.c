@@ -54,6 +54,7 @@ void bw_team_launch(bw_team *team, const bw_call *call, const bw_box *box) {
     }
     if (team->profiling) {
         bw_kernel_time *time = &team->times[call->set][call->entry];
-        *time = (bw_kernel_time){call->name, call->variant, time->launches + 1, time->ms + time_when_idle(team) - start};
+        *time =
+            (bw_kernel_time){call->name, call->variant, time->launches + 1, time->ms + time_when_idle(team) - start};
     }
 }

@@ -35,19 +35,19 @@ enum { HERE = BW_HERE, FLAT = BW_FLAT, NEAR = BW_NEAR, FAR = BW_FAR };
 #define BW_ENTRY(name, variant) BW_ENTRY_##name##_##variant,
 #define BW_ENTRIES(name, variants) VARIANTS_##variants(BW_ENTRY, name)
 
-#define BW_LAUNCHER(set, name)                                                                                 \
+#define BW_LAUNCHER(set, name)                                                                                     \
     static inline void bw_##name(bw_team *team, int variant, bw_box box, name##_Args args, name##_Fields fields) { \
-        const bw_use uses[] = {name##_FIELDS(BW_USE)};                                                         \
-        _Static_assert(sizeof uses / sizeof *uses <= BW_MAX_FIELDS, #name " has too many fields");             \
-        _Static_assert((int)BW_ENTRY_##name##_0 + 4 <= BW_MAX_ENTRIES, "too many kernels");                    \
-        bw_team_launch(team,                                                                                   \
-                       &(bw_call){BW_SET_##set, BW_ENTRY_##name##_0 + variant, variant, #name, &args, sizeof args, uses, \
-                                  sizeof uses / sizeof *uses},                                                 \
-                       &box);                                                                                  \
+        const bw_use uses[] = {name##_FIELDS(BW_USE)};                                                             \
+        _Static_assert(sizeof uses / sizeof *uses <= BW_MAX_FIELDS, #name " has too many fields");                 \
+        bw_team_launch(team,                                                                                       \
+                       &(bw_call){BW_SET_##set, BW_ENTRY_##name##_0 + variant, variant, #name, &args, sizeof args, \
+                                  uses, sizeof uses / sizeof *uses},                                               \
+                       &box);                                                                                      \
     }
 
 #define BW_SIM_LAUNCHER(name, variants) BW_LAUNCHER(sim, name)
-enum { sim_KERNELS(BW_ENTRIES) };
+enum { sim_KERNELS(BW_ENTRIES) BW_SIM_ENTRIES };
+_Static_assert((int)BW_SIM_ENTRIES <= BW_MAX_ENTRIES, "too many kernels to profile");
 sim_KERNELS(BW_SIM_LAUNCHER)
 
 #endif

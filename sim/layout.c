@@ -32,8 +32,8 @@ bw_split bw_split_coarsened(const bw_split *split, int factor) {
 Layout bw_layout_view(const bw_layout *layout, int slab) {
     int first = layout->whole ? 0 : layout->split.starts[slab];
     int end = layout->whole ? layout->cells[2] : layout->split.starts[slab + 1];
-    return (Layout){layout->cells[0], layout->cells[1], layout->cells[2], layout->pitch, (int)layout->plane,
-                    first,            end - first};
+    return (Layout){layout->cells[0], layout->cells[1], layout->cells[2], layout->pitch, (int)layout->plane, first,
+                    end - first};
 }
 
 /* Kernels run over padding too, and their unused reads from there must stay in the buffer. */

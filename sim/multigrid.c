@@ -99,24 +99,23 @@ void bw_multigrid_prepare(bw_multigrid *grid, bw_team *team, bw_array *kinds, Wa
     const int *cells = finest->layout.cells;
     for (int depth = 1; depth < grid->count; depth++) {
         bw_level *level = &grid->levels[depth];
-        bw_weigh_faces(team, 0, bw_box_cells(&level->layout),
-                       (weigh_faces_Args){walls, {cells[0], cells[1], cells[2]}, 1 << depth},
-                       (weigh_faces_Fields){&level->low[RED], &level->low[BLACK], &level->high[RED], &level->high[BLACK]});
+        bw_weigh_faces(
+            team, 0, bw_box_cells(&level->layout),
+            (weigh_faces_Args){walls, {cells[0], cells[1], cells[2]}, 1 << depth},
+            (weigh_faces_Fields){&level->low[RED], &level->low[BLACK], &level->high[RED], &level->high[BLACK]});
     }
 }
 
-static void relax(bw_multigrid *grid, bw_team *team, int depth, bw_board values, bw_array *source, relax_Args args) {
+static void relax(bw_multigrid *grid, bw_team *team, int depth, int inputs, bw_board values, bw_array *source,
+                  relax_Args args) {
     bw_level *level = &grid->levels[depth];
     int own = args.colour;
-    args.use_source = source != NULL;
-    bw_relax(team, depth > 0, bw_box_padded(&level->layout), args,
-             (relax_Fields){values.colour[own], args.use_other ? values.colour[1 - own] : NULL, source,
-                            &level->low[own], &level->high[own]});
+    bw_relax(team, (source ? inputs : FROM_OTHER) + (depth > 0), bw_box_padded(&level->layout), args,
+             (relax_Fields){values.colour[own], values.colour[1 - own], source, &level->low[own], &level->high[own]});
 }
 
 void bw_multigrid_solve_black(bw_multigrid *grid, bw_team *team, bw_board values, bw_array *source) {
-    relax(grid, team, 0, values, source,
-          (relax_Args){.colour = BLACK, .use_other = values.colour[RED] != NULL, .rate = 1});
+    relax(grid, team, 0, values.colour[RED] ? FROM_BOTH : FROM_SOURCE, values, source, (relax_Args){BLACK, 1});
 }
 
 typedef struct Cycle {
@@ -130,18 +129,16 @@ static void smooth(const Cycle *cycle, int depth, bw_board guess, bw_board sourc
     /* Starting with black as the cycle ends makes it symmetric. Where the colours clash, black reads black. */
     bool has_black = !from_zero || clash || (cycle->symmetric && source.colour[BLACK]);
     if (has_black)
-        relax(cycle->grid, cycle->team, depth, guess, source.colour[BLACK],
-              (relax_Args){.colour = BLACK, .use_other = !from_zero, .rate = 1});
+        relax(cycle->grid, cycle->team, depth, from_zero ? FROM_SOURCE : FROM_BOTH, guess, source.colour[BLACK],
+              (relax_Args){BLACK, 1});
     if (from_zero && clash)
-        bw_fill(cycle->team, 0, bw_box_padded(guess.colour[RED]->layout), (fill_Args){0}, (fill_Fields){guess.colour[RED]});
+        bw_fill(cycle->team, 0, bw_box_padded(guess.colour[RED]->layout), (fill_Args){0},
+                (fill_Fields){guess.colour[RED]});
     for (int k = 0; k < BW_COUNT(rates); k++) {
-        relax(cycle->grid, cycle->team, depth, guess, source.colour[RED],
-              (relax_Args){.colour = RED,
-                           .use_own = k > 0 || !from_zero,
-                           .use_other = k > 0 || has_black,
-                           .rate = clash ? 1 : rates[k]});
-        relax(cycle->grid, cycle->team, depth, guess, source.colour[BLACK],
-              (relax_Args){.colour = BLACK, .use_other = 1, .rate = 1});
+        int inputs = k > 0 || !from_zero ? FROM_BOTH_AND_OWN : has_black ? FROM_BOTH : FROM_SOURCE;
+        relax(cycle->grid, cycle->team, depth, inputs, guess, source.colour[RED],
+              (relax_Args){RED, clash ? 1 : rates[k]});
+        relax(cycle->grid, cycle->team, depth, FROM_BOTH, guess, source.colour[BLACK], (relax_Args){BLACK, 1});
     }
 }
 

@@ -3,8 +3,6 @@
  * Black cells have only red neighbours, so their pressure follows exactly from the red, and the iteration runs on
  * red cells alone. Where the colours clash it runs on both. */
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 #include "sim/sim.h"
 
@@ -125,7 +123,6 @@ static bw_status iterate(Solve *s, bw_error *error) {
         }
         BW_TRY(collect(s, tally, error));
         s->left = sqrt(tally[SUM_B]);
-        if (getenv("TRACE")) fprintf(stderr, " %.3g", s->left / s->goal * 1e-3);
     }
     return check(s, false, tally, error);
 }
@@ -153,7 +150,6 @@ static bw_status solve(Solve *s, bw_velocity u, bool warm, bw_error *error) {
     BW_TRY(check(s, !warm, tally, error));
     double before = sqrt(tally[SUM_A]), least_speed = fmax(tally[PEAK_A], 1e-9);
     s->goal = margin * fmax(sim->scene.fluid.tolerance * before, speed_floor * least_speed * s->scale * root_cells);
-    if (getenv("TRACE")) fprintf(stderr, "\nwarm %d: %.3g", warm, s->left / s->goal * 1e-3);
     if (warm && s->left > 2 * before)
         BW_TRY(check(s, true, tally, error));
     while (s->left > s->goal) {
@@ -167,7 +163,6 @@ static bw_status solve(Solve *s, bw_velocity u, bool warm, bw_error *error) {
             s->pressure = s->spare;
             diverge(s, u);
             BW_TRY(check(s, true, tally, error));
-            if (getenv("TRACE")) fprintf(stderr, " again");
         }
     }
     sim->stats.divergence_before = before / (root_cells * s->scale * sim->plan.grid.cell_size);

@@ -20,7 +20,7 @@ bw_collider bw_default_collider(void) {
 }
 
 bw_light bw_default_light(void) {
-    return (bw_light){.direction = {0.75, -0.8, -0.45}, .color = {1, 0.93, 0.84}, .intensity = 4};
+    return (bw_light){.direction = {1, -0.9, -0.15}, .color = {1, 0.87, 0.72}, .intensity = 7};
 }
 
 bw_scene bw_default_scene(void) {
@@ -34,14 +34,15 @@ bw_scene bw_default_scene(void) {
         .camera = {.fov = 30},
         .lights = {bw_default_light()},
         .light_count = 1,
-        .look = {.background = {0.035, 0.045, 0.065},
+        .look = {.background = {0.016, 0.021, 0.034},
                  .ground = true,
-                 .ground_color = {0.12, 0.125, 0.14},
-                 .sky = {0.35, 0.45, 0.65},
-                 .color = {0.9, 0.9, 0.9},
-                 .opacity = 40,
+                 .ground_color = {0.05, 0.055, 0.07},
+                 .sky = {0.24, 0.33, 0.52},
+                 .color = {0.7, 0.7, 0.7},
+                 .opacity = 60,
                  .anisotropy = 0.3,
-                 .bounce = 0.7},
+                 .bounce = 0.6,
+                 .feather = 0.12},
         .output = {.size = {1280, 720}, .formats = BW_FORMAT_PNG},
     };
 }
@@ -296,6 +297,7 @@ static bw_status check_look(const bw_look *look, bw_error *error) {
     BW_TRY(check_number(owner, "opacity", look->opacity, not_negative));
     BW_TRY(check_number(owner, "anisotropy", look->anisotropy, between(-0.95, 0.95)));
     BW_TRY(check_number(owner, "bounce", look->bounce, share));
+    BW_TRY(check_number(owner, "feather", look->feather, share));
     return check_number(owner, "exposure", look->exposure, between(-30, 30));
 }
 

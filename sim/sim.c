@@ -68,8 +68,8 @@ static bw_status start(bw_sim *sim, const bw_scene *scene, const bw_sim_options 
     return bw_sim_project(sim, error);
 }
 
-bw_status bw_sim_create_with(const bw_scene *scene, const bw_sim_options *options, bw_reserve_fn *reserve,
-                             bw_sim **sim, bw_error *error) {
+bw_status bw_sim_create_with(const bw_scene *scene, const bw_sim_options *options, bw_reserve_fn *reserve, bw_sim **sim,
+                             bw_error *error) {
     *sim = calloc(1, sizeof **sim);
     if (!*sim)
         return bw_fail(error, BW_ERROR_DEVICE, "out of host memory");

@@ -41,8 +41,8 @@ bw_status bw_plan_with(const bw_scene *scene, const bw_sim_options *options, bw_
                        bw_device_choice choices[BW_MAX_SLABS], bw_error *error);
 
 /* sim.c */
-bw_status bw_sim_create_with(const bw_scene *scene, const bw_sim_options *options, bw_reserve_fn *reserve,
-                             bw_sim **sim, bw_error *error);
+bw_status bw_sim_create_with(const bw_scene *scene, const bw_sim_options *options, bw_reserve_fn *reserve, bw_sim **sim,
+                             bw_error *error);
 /* Lays the plan's grid out on the team and allocates every field. */
 void bw_sim_allocate(bw_sim *sim, const bw_domain *domain);
 bw_status bw_sim_animate(bw_sim *sim, double time, bw_error *error);

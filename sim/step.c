@@ -3,14 +3,12 @@
  * The first step of a pair sweeps along X, Y and Z and the second along Z, Y and X, which makes the splitting
  * second order. Forces act at the middle of the pair, and the reflection carries them into its second step. */
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 #include "sim/sim.h"
 
 /* The most that one sweep moves, in cells, and the most of its volume that a cell may lose. A step that would
  * exceed either is swept in parts, so that halos always suffice and no velocity is clamped. */
-static const double longest_sweep = REACH / 2.0, most_squeeze = 0.9;
+static const double longest_sweep = REACH / 2.0, most_squeeze = 0.97;
 
 typedef struct Step {
     bw_sim *sim;
@@ -41,7 +39,8 @@ static int sweep_axis(const Step *step, int sweep) { return step->first_axis == 
 /* Uses up `u`, unless it is the flow. */
 static bw_velocity advect_velocity(const Step *step, bw_velocity u, int parts) {
     bw_sim *sim = step->sim;
-    advect_Args args = {(float)(step->seconds / parts / sim->plan.grid.cell_size), 0,
+    advect_Args args = {(float)(step->seconds / parts / sim->plan.grid.cell_size),
+                        0,
                         {sim->outside[0], sim->outside[1], sim->outside[2]}};
     for (int sweep = 0; sweep < 3 * parts; sweep++) {
         int axis = sweep_axis(step, sweep);
@@ -62,10 +61,10 @@ static void transport_scalars(const Step *step, int parts) {
     bw_sim *sim = step->sim;
     double seconds = step->seconds / parts;
     float cells = (float)(seconds / sim->plan.grid.cell_size);
-    const transport_Args stages[] = {
-        {cells, 0, -cells, 1, 1},
-        {cells, -cells, cells, 1, 1},
-        {cells, cells, 0, (float)exp(-sim->scene.fluid.fade * seconds), (float)exp(-sim->scene.fluid.cooling * seconds)}};
+    const transport_Args stages[] = {{cells, 0, -cells, 1, 1},
+                                     {cells, -cells, cells, 1, 1},
+                                     {cells, cells, 0, (float)exp(-sim->scene.fluid.fade * seconds),
+                                      (float)exp(-sim->scene.fluid.cooling * seconds)}};
     for (int sweep = 0; sweep < 3 * parts; sweep++) {
         int axis = sweep_axis(step, sweep), variant = axis == 1 && step->first_axis == 2 ? ALONG_Y_AFTER_Z : axis;
         bw_array *density = bw_pool_take(&sim->pool), *temperature = bw_pool_take(&sim->pool);
@@ -90,7 +89,6 @@ static bw_status carry(const Step *step, bw_velocity *u, bw_error *error) {
     *u = advect_velocity(step, *u, (int)parts);
     BW_TRY(bw_sim_animate(sim, step->end, error));
     BW_TRY(bw_team_collect(&sim->team, tally, error));
-    if (getenv("TRACE")) fprintf(stderr, " | cfl %.2f squeeze %.2f", sim->speed * cells, tally[PEAK_A] * cells);
     transport_scalars(step, (int)fmax(parts, ceil(tally[PEAK_A] * cells / most_squeeze)));
     bw_run_emitters(sim, *u, step->end, step->seconds);
     sim->stats.steps++;
@@ -110,7 +108,8 @@ static bw_velocity add_forces(bw_sim *sim, bw_velocity u, double seconds) {
     }
     bw_velocity next = take_velocity(&sim->pool);
     bw_accelerate(&sim->team, confined, box,
-                  (accelerate_Args){(float)(fluid->buoyancy * seconds), (float)(fluid->weight * seconds),
+                  (accelerate_Args){(float)(fluid->buoyancy * seconds),
+                                    (float)(fluid->weight * seconds),
                                     (float)(fluid->vorticity * seconds),
                                     {sim->outside[0], sim->outside[1], sim->outside[2]}},
                   (accelerate_Fields){next.along[0], next.along[1], next.along[2], u.along[0], u.along[1], u.along[2],

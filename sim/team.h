@@ -5,7 +5,7 @@
 #include "sim/device.h"
 #include "sim/layout.h"
 
-enum { BW_MAX_ENTRIES = 64 }; /* kernel variants in a set */
+enum { BW_MAX_ENTRIES = 96 }; /* kernel variants in a set */
 
 typedef struct bw_slab {
     bw_device *device; /* NULL in a dry run, which only counts bytes */
@@ -27,10 +27,10 @@ typedef enum bw_reach { BW_HERE, BW_FLAT, BW_NEAR, BW_FAR } bw_reach;
 
 typedef struct bw_array {
     const bw_layout *layout;
-    int element;              /* bytes */
-    int colour;               /* on a chequerboard */
-    struct bw_array *twin;    /* the other colour, where periodic images can come from it */
-    bw_reach fresh;           /* the reach that its ghost cells are good for */
+    int element;                 /* bytes */
+    int colour;                  /* on a chequerboard */
+    struct bw_array *twin;       /* the other colour, where periodic images can come from it */
+    bw_reach fresh;              /* the reach that its ghost cells are good for */
     bw_address at[BW_MAX_SLABS]; /* of index 0 */
 } bw_array;
 

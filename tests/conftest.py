@@ -62,7 +62,10 @@ def cuda():
     return "cuda:0"
 
 
-@pytest.fixture
-def fastest():
-    """For slow physics checks: every device gives the same bits, so any will do."""
-    return "cuda:0" if has_cuda() else "cpu"
+def pytest_configure(config):
+    config.addinivalue_line("markers", "gpu: needs a CUDA device")
+
+
+def pytest_itemcollected(item):
+    if "cuda" in item.fixturenames:
+        item.add_marker("gpu")

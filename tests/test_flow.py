@@ -43,6 +43,19 @@ def test_moving_cells_are_exact_to_second_order(simulate):
     assert coarse / fine >= 3.5
 
 
+@pytest.mark.parametrize("cfl", [2, 6])
+def test_rough_flow_only_loses_energy(simulate, cfl):
+    run = simulate(
+        f"""return {{ domain = {{ size = {{1, 1, 1}}, resolution = 24, walls = {{ all = "slip" }} }},
+            time = {{ fps = 0.25, cfl = {cfl} }}, colliders = {{ {{ position = {{0, 0.5, 0}} }} }},
+            initial = {{ velocity = function(x, y, z)
+                return {{math.sin(9 * y) + math.random(), math.cos(7 * z), math.sin(8 * x) + math.random()}}
+            end }} }}""",
+        *("--frames", "0-8"),
+    )
+    assert (np.diff([energy(run, frame) for frame in range(9)]) < 0).all()
+
+
 def test_uniform_wind_passes_through_open_walls(simulate):
     run = simulate(
         """return { domain = { size = {1, 1, 1}, resolution = 20, walls = { all = "open" } },

@@ -15,7 +15,10 @@ CASES = {
     "closed": ('all = "slip"', "{ shape = sphere(0.1), position = {0, 0.6, 0} }"),
     "plate": ('all = "slip"', PLATE),
     "two chambers": ('all = "slip"', DIVIDER),
-    "slanted chambers": ('all = "slip"', "{ shape = box{3, 0.001, 3}, position = {0, 0.5, 0}, rotation = {10, 0, 30} }"),
+    "slanted chambers": (
+        'all = "slip"',
+        "{ shape = box{3, 0.001, 3}, position = {0, 0.5, 0}, rotation = {10, 0, 30} }",
+    ),
     "sealed and open": ('all = "slip", top = "open"', DIVIDER),
     "periodic": ('all = "periodic"', PLATE),
 }
@@ -86,7 +89,9 @@ def test_first_divergence_is_that_of_the_initial_velocity(simulate):
 
 def test_plate_one_cell_thick_is_one_layer_wherever_it_lies(simulate):
     for height in (0.5, 0.505, 0.51):
-        run = simulate(scene(ODD, "", f"{{ shape = box{{2, 0.02, 2}}, position = {{0, {height}, 0}} }}"), "--frames", "0")
+        run = simulate(
+            scene(ODD, "", f"{{ shape = box{{2, 0.02, 2}}, position = {{0, {height}, 0}} }}"), "--frames", "0"
+        )
         assert (run.field("solid", 0).sum(axis=1) == 1).all()
 
 

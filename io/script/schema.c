@@ -119,11 +119,17 @@ static const bw_key sun_keys[] = {
 static const bw_record sun_record = {"sun", BW_TAG_SUN, BW_MOTION_TIME, sun_keys};
 
 static const bw_key look_keys[] = {
-    {KEY(bw_look, background, BACKGROUND)}, {KEY(bw_look, ground, BOOLEAN)},
-    {KEY(bw_look, ground_color, COLOR)},    {KEY(bw_look, sky, COLOR)},
-    {KEY(bw_look, color, COLOR)},           {KEY(bw_look, opacity, NUMBER)},
-    {KEY(bw_look, anisotropy, NUMBER)},     {KEY(bw_look, bounce, NUMBER)},
-    {KEY(bw_look, exposure, NUMBER)},       {0},
+    {KEY(bw_look, background, BACKGROUND)},
+    {KEY(bw_look, ground, BOOLEAN)},
+    {KEY(bw_look, ground_color, COLOR)},
+    {KEY(bw_look, sky, COLOR)},
+    {KEY(bw_look, color, COLOR)},
+    {KEY(bw_look, opacity, NUMBER)},
+    {KEY(bw_look, anisotropy, NUMBER)},
+    {KEY(bw_look, bounce, NUMBER)},
+    {KEY(bw_look, feather, NUMBER)},
+    {KEY(bw_look, exposure, NUMBER)},
+    {0},
 };
 static const bw_record look_record = {"look", NULL, BW_MOTION_TIME, look_keys};
 

@@ -64,8 +64,11 @@ static void check_scene(lua_State *lua, void *scene) {
 
 static bw_status load(bw_script *script, const bw_source *source, bw_error *error) {
     script->fingerprint = bw_source_hash(source);
+    /* The choice of formats changes no file's contents. */
+    const char formats[] = "output.formats=";
     for (int i = 0; i < script->setting_count; i++)
-        script->fingerprint = bw_hash_text(script->fingerprint, script->settings[i]);
+        if (strncmp(script->settings[i], formats, strlen(formats)) != 0)
+            script->fingerprint = bw_hash_text(script->fingerprint, script->settings[i]);
 
     BW_TRY(evaluate_seeded(script, source, error));
     bw_connect_callbacks(script);

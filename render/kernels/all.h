@@ -7,7 +7,7 @@
 
 /* clang-format off */
 #define render_KERNELS(K) \
-    K(shrink, 2) K(find_smoke, 1) K(spread, 1) K(shadow, 3) K(occlude, 1) K(shine, 1) K(march, 1) K(develop, 1)
+    K(shrink, 3) K(find_smoke, 1) K(spread, 1) K(shadow, 3) K(occlude, 1) K(shine, 1) K(march, 1) K(develop, 1)
 /* clang-format on */
 
 #endif

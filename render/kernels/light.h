@@ -1,33 +1,43 @@
 /* The light that smoke sends to the eye, for each cell of the light grid. */
 #include "render/kernels/optics.h"
 
-/* The mean of the other grid's cells, `factor` to a side, times `scale`. */
+/* The mean of the other grid's cells. Variant 0 halves a level of murk. The others turn the simulation's density into
+ * murk: 1 cell for cell, and 2 with `factor` cells to a side. */
 STRUCT(shrink_Args) {
     int factor;
     float scale;
+    Feather feather;
 };
-#define shrink_FIELDS(F) F(WRITE, coarse, HERE) F(READ, fine, variant == 0 ? HERE : FAR)
+#define shrink_FIELDS(F)   \
+    F(WRITE, coarse, HERE) \
+    F(READ, fine, variant == 2 ? FAR : HERE)
 DECLARE(shrink, POINTS, 0);
 
 /* 0 for bricks that hold smoke, else FAR_BRICKS. The other grid is the light grid. */
 #define FAR_BRICKS 8
 STRUCT(find_smoke_Args) { float threshold; };
-#define find_smoke_FIELDS(F) F(WRITE, clearance, HERE) F(READ, murk, HERE)
+#define find_smoke_FIELDS(F)  \
+    F(WRITE, clearance, HERE) \
+    F(READ, murk, HERE)
 DECLARE(find_smoke, POINTS, 0);
 
 /* One pass for each axis turns that into the distance to smoke, in bricks. */
 STRUCT(spread_Args) { int axis; };
-#define spread_FIELDS(F) F(WRITE, clearance, HERE) F(READ, before, HERE)
+#define spread_FIELDS(F)      \
+    F(WRITE, clearance, HERE) \
+    F(READ, before, HERE)
 DECLARE(spread, POINTS, 0);
 
 /* Optical depth towards one sun, for a few layers across the axis that its light most follows (the variant). Each
  * cell marches back to the layer `done` and adds what that holds. */
 STRUCT(shadow_Args) {
-    int start;     /* of this sun's values */
-    int done, way; /* way is +1 or -1: towards the sun */
+    int start;               /* of this sun's values */
+    int done, way;           /* way is +1 or -1: towards the sun */
     float drift[3], stretch; /* from one layer to the next */
 };
-#define shadow_FIELDS(F) F(WRITE, depth, HERE) F(READ, murk, HERE)
+#define shadow_FIELDS(F)  \
+    F(WRITE, depth, HERE) \
+    F(READ, murk, HERE)
 DECLARE(shadow, POINTS, 0);
 
 /* The share of the sky that shows through smoke, at one level of a pyramid: what the coarser level leaves a little
@@ -36,7 +46,9 @@ STRUCT(occlude_Args) {
     float width; /* of this level's cells, in light cells */
     int is_top;
 };
-#define occlude_FIELDS(F) F(WRITE, level, HERE) F(READ, above, HERE)
+#define occlude_FIELDS(F) \
+    F(WRITE, level, HERE) \
+    F(READ, above, HERE)
 DECLARE(occlude, POINTS, 0);
 
 /* Radiance in two words: the upper halves of red's and green's floats, then blue. */
@@ -45,21 +57,30 @@ STRUCT(shine_Args) {
     Vec albedo;
     float anisotropy, bounce;
 };
-#define shine_FIELDS(F) \
-    F(WRITE, glow, HERE) F(READ, depth, HERE) F(READ, sky, HERE) F(READ, clearance, HERE) F(READ, props, HERE)
+#define shine_FIELDS(F)      \
+    F(WRITE, glow, HERE)     \
+    F(READ, depth, HERE)     \
+    F(READ, sky, HERE)       \
+    F(READ, clearance, HERE) \
+    F(READ, props, HERE)
 DECLARE(shine, POINTS, 0);
 
 #ifdef KERNEL_BODIES
 
+FN Vec centre_of(Place at) { return vec(to_float(at.x) + 0.5f, to_float(at.y) + 0.5f, to_float(at.z) + 0.5f); }
+
 KERNEL(shrink) {
-    int n = a.factor, gap = (n + REACH) / (REACH + 1), count = 0;
+    int n = variant == 0 ? 2 : variant == 1 ? 1 : a.factor, gap = (n + REACH) / (REACH + 1), count = 0;
     float sum = 0.0f;
     /* A halo does not reach every plane of a very wide cell. */
     for (int z = at.z * n; z < smaller_int(at.z * n + smaller_int(n, REACH + 1), at.other.nz); z++)
         for (int y = at.y * n; y < smaller_int(at.y * n + n, at.other.ny); y += gap)
             for (int x = at.x * n; x < smaller_int(at.x * n + n, at.other.nx); x += gap, count++)
                 sum += get(f.fine, index_of(at.other, x, y, z));
-    put(f.coarse, at.i, smaller(a.scale * sum / to_float(count), 1e6f));
+    float scale = variant == 0 ? 1.0f : a.scale * feathered(a.feather, scaled(centre_of(at), to_float(n)));
+    float murk = smaller(scale * sum / to_float(count), 1e6f);
+    /* Light that died within one cell would show the cells. */
+    put(f.coarse, at.i, variant == 0 ? murk : murk / (1.0f + murk));
 }
 
 KERNEL(find_smoke) {
@@ -78,7 +99,8 @@ KERNEL(find_smoke) {
 KERNEL(spread) {
     int c = coordinate(at, a.axis), nearest = FAR_BRICKS;
     for (int k = larger_int(-c, 1 - FAR_BRICKS); k < smaller_int(cells_along(at.grid, a.axis) - c, FAR_BRICKS); k++)
-        nearest = smaller_int(nearest, larger_int(larger_int(k, -k), get_int(f.before, at.i + k * stride(at.grid, a.axis))));
+        nearest =
+            smaller_int(nearest, larger_int(larger_int(k, -k), get_int(f.before, at.i + k * stride(at.grid, a.axis))));
     put_int(f.clearance, at.i, nearest);
 }
 
@@ -110,8 +132,6 @@ KERNEL(shadow) {
     }
     put(f.depth, a.start + at.i, before + murk * a.stretch);
 }
-
-FN Vec centre_of(Place at) { return vec(to_float(at.x) + 0.5f, to_float(at.y) + 0.5f, to_float(at.z) + 0.5f); }
 
 FN float sky_from_above(Field above, Place at) {
     return trilinear(above, 0, corners_round(at.other, scaled(plus(centre_of(at), vec(0.0f, 1.0f, 0.0f)), 0.5f)));

@@ -18,9 +18,14 @@ STRUCT(march_Args) {
     float extinction; /* for each cell and unit of density */
     float stride;     /* between samples */
 };
-#define march_FIELDS(F)                                                                                  \
-    F(WRITE, layer, HERE) F(READ, density, NEAR) F(READ, glow, HERE) F(READ, clearance, HERE)            \
-    F(READ, depth, HERE) F(READ, sky, HERE) F(READ, props, HERE)
+#define march_FIELDS(F)      \
+    F(WRITE, layer, HERE)    \
+    F(READ, density, NEAR)   \
+    F(READ, glow, HERE)      \
+    F(READ, clearance, HERE) \
+    F(READ, depth, HERE)     \
+    F(READ, sky, HERE)       \
+    F(READ, props, HERE)
 DECLARE(march, PIXELS, 0);
 
 /* Lays the slabs' layers over each other and turns them into 8-bit sRGB with straight alpha. */
@@ -30,7 +35,9 @@ STRUCT(develop_Args) {
     int layers, opaque;
     float gain;
 };
-#define develop_FIELDS(F) F(WRITE, pixels, HERE) F(READ, layers, HERE)
+#define develop_FIELDS(F)  \
+    F(WRITE, pixels, HERE) \
+    F(READ, layers, HERE)
 DECLARE(develop, POINTS, 0);
 
 #ifdef KERNEL_BODIES
@@ -41,7 +48,8 @@ STRUCT(Paint) {
 };
 
 FN Paint over(Paint front, Paint back) {
-    Paint p = {plus_scaled(front.color, back.color, 1.0f - front.alpha), front.alpha + back.alpha * (1.0f - front.alpha)};
+    Paint p = {plus_scaled(front.color, back.color, 1.0f - front.alpha),
+               front.alpha + back.alpha * (1.0f - front.alpha)};
     return p;
 }
 
@@ -76,7 +84,8 @@ FN Vec glow_at(Field glow, Corners c) {
     UNROLL
     for (int k = 0; k < 8; k++) {
         Pair words = get_pair(glow, corner_index(c, k));
-        Vec color = vec(bits_float(words.first & ~0xffff), bits_float((words.first & 0x7fff) << 16), bits_float(words.second));
+        Vec color =
+            vec(bits_float(words.first & ~0xffff), bits_float((words.first & 0x7fff) << 16), bits_float(words.second));
         sum = plus_scaled(sum, color, corner_weight(c, k));
     }
     return sum;
@@ -103,7 +112,7 @@ FN Paint smoke_along(march_Args a, march_Fields f, Layout g, Vec ray, float end,
         }
         float murk = smooth_density(f.density, g, p) * a.extinction * a.stride;
         if (murk > 2e-6f) {
-            float stopped = clear * (1.0f - expf(-murk));
+            float stopped = clear * (1.0f - expf(-murk * feathered(a.stage.feather, p)));
             color = plus_scaled(color, glow_at(f.glow, corners_round(a.light, q)), stopped);
             clear -= stopped;
         }
@@ -145,17 +154,20 @@ FN Paint surface_paint(march_Args a, march_Fields f, Hit hit, Vec ray) {
 
     float up = 0.5f + 0.5f * n.y;
     Vec unshaded = plus_scaled(scaled(a.stage.sky, up), a.stage.ground, 1.0f - up), gloss = thrice(0.0f);
-    Vec light = scaled(unshaded, sky_through_smoke(a, f, plus(p, n)) * sky_past_props(f.props, a.stage.props, hit.prop, p));
+    Vec light =
+        scaled(unshaded, sky_through_smoke(a, f, plus(p, n)) * sky_past_props(f.props, a.stage.props, hit.prop, p));
     for (int k = 0; k < a.stage.suns; k++) {
         Sun sun = a.stage.sun[k];
         float facing = inner(n, sun.towards);
         if (facing <= 0.0f)
             continue;
-        float lit = facing * sun_through_smoke(a, f, k, p) * light_past_props(f.props, a.stage.props, hit.prop, p, sun.towards);
+        float lit =
+            facing * sun_through_smoke(a, f, k, p) * light_past_props(f.props, a.stage.props, hit.prop, p, sun.towards);
         unshaded = plus_scaled(unshaded, sun.color, facing);
         light = plus_scaled(light, sun.color, lit);
         if (hit.prop != GROUND)
-            gloss = plus_scaled(gloss, sun.color, 0.35f * lit * expf(70.0f * (inner(n, unit(minus(sun.towards, ray))) - 1.0f)));
+            gloss = plus_scaled(gloss, sun.color,
+                                0.35f * lit * expf(70.0f * (inner(n, unit(minus(sun.towards, ray))) - 1.0f)));
     }
     if (hit.prop != GROUND) {
         float grazing = 1.0f + inner(n, ray), rim = 0.03f + 0.5f * grazing * grazing * grazing * grazing;
@@ -187,7 +199,7 @@ KERNEL(march) {
     int rays = a.stage.props > 0 && on_edge(a, f, at) ? 8 : 1;
     /* Surfaces lie behind all the smoke that shows, so the slab that the ray meets last adds them. */
     bool is_last = ray_through(a.lens, at, 0.5f, 0.5f).z < 0.0f ? at.other.first == 0
-                                                                 : at.other.first + at.other.count == at.other.nz;
+                                                                : at.other.first + at.other.count == at.other.nz;
     Paint sum = {thrice(0.0f), 0.0f};
     for (int k = 0; k < rays; k++) {
         float share = 1.0f / to_float(rays);

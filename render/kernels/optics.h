@@ -15,9 +15,13 @@ STRUCT(Sun) {
     Vec color; /* of a white surface that faces it */
 };
 
+/* Smoke shows fully from 1 / low to size - 1 / high, and fades outside that. */
+STRUCT(Feather) { Vec size, low, high; };
+
 /* Light is worked out on a grid of its own, which every slab holds whole. Its values are unpadded. */
 STRUCT(Stage) {
     Vec eye, size;
+    Feather feather;
     Vec sky, ground;
     float grain; /* the width of a light cell */
     int suns, props;
@@ -43,6 +47,12 @@ FN float luminance(Vec c) { return inner(c, vec(0.2126f, 0.7152f, 0.0722f)); }
 FN float eased(float t) {
     t = bounded(t, 0.0f, 1.0f);
     return t * t * (3.0f - 2.0f * t);
+}
+
+FN float feathered(Feather f, Vec p) {
+    Vec low = times(p, f.low), high = times(minus(f.size, p), f.high);
+    float shown = eased(smaller(low.x, high.x)) * eased(smaller(low.y, high.y)) * eased(smaller(low.z, high.z));
+    return shown * shown;
 }
 
 /* `p` is in the grid's own cells. Edge values continue outside. */

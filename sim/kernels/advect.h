@@ -12,10 +12,16 @@ STRUCT(advect_Args) {
 };
 
 #define SWEEP_REACH(axis) ((axis) == 2 ? FAR : FLAT)
-#define advect_FIELDS(F)                                                                                    \
-    F(WRITE, new_u, HERE) F(WRITE, new_v, HERE) F(WRITE, new_w, HERE)                                       \
-    F(READ, u, SWEEP_REACH(variant)) F(READ, v, SWEEP_REACH(variant)) F(READ, w, SWEEP_REACH(variant))      \
-    F(READ, flow, NEAR) F(READ, kinds, HERE) F(READ, spans, HERE)
+#define advect_FIELDS(F)             \
+    F(WRITE, new_u, HERE)            \
+    F(WRITE, new_v, HERE)            \
+    F(WRITE, new_w, HERE)            \
+    F(READ, u, SWEEP_REACH(variant)) \
+    F(READ, v, SWEEP_REACH(variant)) \
+    F(READ, w, SWEEP_REACH(variant)) \
+    F(READ, flow, NEAR)              \
+    F(READ, kinds, HERE)             \
+    F(READ, spans, HERE)
 DECLARE(advect, RUNS, SLOT(PEAK_A));
 
 #ifdef KERNEL_BODIES
@@ -40,15 +46,21 @@ FN Window walled(Window s, Ints below, Ints above) {
     return s;
 }
 
-/* The value at `-moved` from the middle, for |moved| <= 1. The curvature is limited by that on either side
- * (Colella and Sekora 2008): smooth extrema keep their height, and jumps are interpolated linearly. */
+/* The one nearer to zero, or zero if their signs differ. */
+FN Lanes gentler(Lanes p, Lanes q) { return most(least(p, q), least(most(p, q), zeros())); }
+
+/* The cubic's value at `-moved` from the middle, for |moved| <= 1. It may leave the range of the two values round it
+ * only as far as the curvature on both sides agrees (after Colella and Sekora 2008): smooth extrema keep their
+ * height, and jumps do not overshoot. */
 FN Lanes interpolated(Window s, Lanes moved) {
     Mask rising = less(zeros(), moved);
-    Lanes t = magnitude(moved), up = pick(rising, s.low1, s.high1), slope = up - s.middle;
-    Lanes here = slope + (pick(rising, s.high1, s.low1) - s.middle), there = (pick(rising, s.low2, s.high2) - up) - slope;
+    Lanes t = magnitude(moved), up = pick(rising, s.low1, s.high1), slope = up - s.middle, bow = t * (t - 1.0f);
+    Lanes here = slope + (pick(rising, s.high1, s.low1) - s.middle),
+          there = (pick(rising, s.low2, s.high2) - up) - slope;
     Lanes bend = mad(mad(t, splat(1.0f / 6), splat(1.0f / 6)), there - here, 0.5f * here);
-    bend = least(most(bend, least(most(here, there), zeros())), most(least(here, there), zeros()));
-    return mad(t, mad(t - 1.0f, bend, slope), s.middle);
+    Lanes line = mad(t, slope, s.middle), smoothest = mad(bow, gentler(here, there), line);
+    return least(most(mad(bow, bend, line), least(least(s.middle, up), smoothest)),
+                 most(most(s.middle, up), smoothest));
 }
 
 FN Lanes advected(Field q, int face, int axis, Place at, advect_Args a, Field flow, Field spans, Ints kinds) {

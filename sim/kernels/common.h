@@ -31,7 +31,8 @@ FN Lanes only(Mask m, Lanes v) { return pick(m, v, zeros()); }
 FN Lanes within(Lanes v, float limit) { return least(most(v, splat(-limit)), splat(limit)); }
 FN Mask has(Ints bits, int bit) { return less_ints(splat_int(0), bits & bit); }
 
-/* Rounding noise would otherwise creep into denormals, which are slow on some CPUs. */
+/* Keeps out denormals, which are slow on some CPUs, and settles the sign of a zero from `least` or `most`, on which
+ * devices disagree. */
 FN Lanes flushed(Lanes v) { return pick(less(magnitude(v), splat(1e-12f)), zeros(), v); }
 
 /* The run that lies `p` cells along one axis and `q` along another. All four are constants. */

@@ -9,7 +9,9 @@ DECLARE(fill, RUNS, 0);
  * the upper half stands for the far side. On a chequerboard an odd cell count changes a cell's colour, so that
  * its image comes from the twin. */
 STRUCT(wrap_Args) { int colour; /* or -1 */ };
-#define wrap_FIELDS(F) F(WRITE, values, HERE) F(READ, twin, HERE)
+#define wrap_FIELDS(F)     \
+    F(WRITE, values, HERE) \
+    F(READ, twin, HERE)
 DECLARE(wrap, POINTS, 0);
 
 /* Between a field and `packed`, this slab's part of an array without padding. */
@@ -17,7 +19,10 @@ DECLARE(wrap, POINTS, 0);
 #define PACK_FLAG 1  /* 1 where the byte has any of `bits`, or else if `invert` */
 #define PACK_BOARD 2 /* `values` is red, on the other grid */
 STRUCT(pack_Args) { int width, height, bits, invert; };
-#define pack_FIELDS(F) F(WRITE, dense, HERE) F(READ, values, variant == PACK_VALUES ? NEAR : HERE) F(READ, black, HERE)
+#define pack_FIELDS(F)                                    \
+    F(WRITE, dense, HERE)                                 \
+    F(READ, values, variant == PACK_VALUES ? NEAR : HERE) \
+    F(READ, black, HERE)
 DECLARE(pack, POINTS, 0);
 
 /* `face` is the axis of a velocity component, or -1. Without `use_dense`, every value is `constant`. */
@@ -25,7 +30,10 @@ STRUCT(unpack_Args) {
     int width, height, face, use_dense;
     float constant, outside;
 };
-#define unpack_FIELDS(F) F(WRITE, values, HERE) F(READ, dense, HERE) F(READ, kinds, HERE)
+#define unpack_FIELDS(F)   \
+    F(WRITE, values, HERE) \
+    F(READ, dense, HERE)   \
+    F(READ, kinds, HERE)
 DECLARE(unpack, POINTS, 0);
 
 #ifdef KERNEL_BODIES

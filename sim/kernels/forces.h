@@ -3,9 +3,15 @@
 
 /* Vorticity x cell size at cell centres, and its length; zero beside walls, where it has no central difference. */
 STRUCT(curl_Args) { int unused; };
-#define curl_FIELDS(F)                                                                             \
-    F(WRITE, curl_x, HERE) F(WRITE, curl_y, HERE) F(WRITE, curl_z, HERE) F(WRITE, swirl, HERE)     \
-    F(READ, u, NEAR) F(READ, v, NEAR) F(READ, w, NEAR) F(READ, kinds, HERE)
+#define curl_FIELDS(F)     \
+    F(WRITE, curl_x, HERE) \
+    F(WRITE, curl_y, HERE) \
+    F(WRITE, curl_z, HERE) \
+    F(WRITE, swirl, HERE)  \
+    F(READ, u, NEAR)       \
+    F(READ, v, NEAR)       \
+    F(READ, w, NEAR)       \
+    F(READ, kinds, HERE)
 DECLARE(curl, RUNS, 0);
 
 /* Variant 1 has confinement. The factors include the length of the step. */
@@ -13,10 +19,20 @@ STRUCT(accelerate_Args) {
     float lift, sink, confinement;
     float outside[3];
 };
-#define accelerate_FIELDS(F)                                                                       \
-    F(WRITE, new_u, HERE) F(WRITE, new_v, HERE) F(WRITE, new_w, HERE)                              \
-    F(READ, u, HERE) F(READ, v, HERE) F(READ, w, HERE) F(READ, density, FLAT) F(READ, temperature, FLAT) \
-    F(READ, curl_x, NEAR) F(READ, curl_y, NEAR) F(READ, curl_z, FLAT) F(READ, swirl, NEAR) F(READ, kinds, HERE)
+#define accelerate_FIELDS(F)   \
+    F(WRITE, new_u, HERE)      \
+    F(WRITE, new_v, HERE)      \
+    F(WRITE, new_w, HERE)      \
+    F(READ, u, HERE)           \
+    F(READ, v, HERE)           \
+    F(READ, w, HERE)           \
+    F(READ, density, FLAT)     \
+    F(READ, temperature, FLAT) \
+    F(READ, curl_x, NEAR)      \
+    F(READ, curl_y, NEAR)      \
+    F(READ, curl_z, FLAT)      \
+    F(READ, swirl, NEAR)       \
+    F(READ, kinds, HERE)
 DECLARE(accelerate, RUNS, 0);
 
 #ifdef KERNEL_BODIES

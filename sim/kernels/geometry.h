@@ -11,20 +11,33 @@ STRUCT(Walls) { int side[6]; };
 /* A span byte counts the cells that air can reach along an axis, up to REACH: below in its low four bits, and
  * above in the high ones. One cell beyond an open wall counts. */
 STRUCT(classify_Args) { Walls walls; };
-#define classify_FIELDS(F) \
-    F(WRITE, kinds, HERE) F(WRITE, spans_x, HERE) F(WRITE, spans_y, HERE) F(WRITE, spans_z, HERE) F(READ, solid, FAR)
+#define classify_FIELDS(F)  \
+    F(WRITE, kinds, HERE)   \
+    F(WRITE, spans_x, HERE) \
+    F(WRITE, spans_y, HERE) \
+    F(WRITE, spans_z, HERE) \
+    F(READ, solid, FAR)
 DECLARE(classify, POINTS, 0);
 
 /* The finest board's faces, on the other grid. */
 STRUCT(mark_faces_Args) { int unused; };
-#define mark_faces_FIELDS(F) F(WRITE, red, HERE) F(WRITE, black, HERE) F(READ, kinds, HERE)
+#define mark_faces_FIELDS(F) \
+    F(WRITE, red, HERE)      \
+    F(WRITE, black, HERE)    \
+    F(READ, kinds, HERE)
 DECLARE(mark_faces, POINTS, 0);
 
 /* The open share of each coarse face, from the other grid's; the variant is that finer grid's. */
 STRUCT(merge_faces_Args) { int unused; };
-#define merge_faces_FIELDS(F)                                                                          \
-    F(WRITE, low_red, HERE) F(WRITE, low_black, HERE) F(WRITE, high_red, HERE) F(WRITE, high_black, HERE) \
-    F(READ, fine_low_red, HERE) F(READ, fine_low_black, HERE) F(READ, fine_high_red, HERE) F(READ, fine_high_black, HERE)
+#define merge_faces_FIELDS(F)     \
+    F(WRITE, low_red, HERE)       \
+    F(WRITE, low_black, HERE)     \
+    F(WRITE, high_red, HERE)      \
+    F(WRITE, high_black, HERE)    \
+    F(READ, fine_low_red, HERE)   \
+    F(READ, fine_low_black, HERE) \
+    F(READ, fine_high_red, HERE)  \
+    F(READ, fine_high_black, HERE)
 DECLARE(merge_faces, POINTS, 0);
 
 /* Divides those shares by the distance between cell centres, which is shorter at open walls and where the last
@@ -35,7 +48,10 @@ STRUCT(weigh_faces_Args) {
     int width;     /* of this level's cells, in those */
 };
 #define weigh_faces_FIELDS(F) \
-    F(WRITE, low_red, HERE) F(WRITE, low_black, HERE) F(WRITE, high_red, HERE) F(WRITE, high_black, HERE)
+    F(WRITE, low_red, HERE)   \
+    F(WRITE, low_black, HERE) \
+    F(WRITE, high_red, HERE)  \
+    F(WRITE, high_black, HERE)
 DECLARE(weigh_faces, POINTS, 0);
 
 #ifdef KERNEL_BODIES

@@ -1,4 +1,4 @@
-/* How a kernel is declared. docs/kernels.md describes the subset of C that kernels are written in.
+/* How a kernel is declared. docs/development.md describes the subset of C that kernels are written in.
  *
  * A back end includes its dialect first, which defines KERNEL_BODIES. Host code includes no dialect and sees
  * only the declarations. */
@@ -16,7 +16,8 @@ typedef struct bw_array *Field;
 /* Needs name_Args, a struct of ints and floats, and name_FIELDS(F), a list of F(access, name, reach).
  * `tallies` has a bit for each slot that the kernel reports to. */
 #ifdef GLSL
-#define DECLARE(name, shape, tallies) STRUCT(name##_Fields){name##_FIELDS(KERNEL_MEMBER)}
+#define DECLARE(name, shape, tallies) \
+    STRUCT(name##_Fields) { name##_FIELDS(KERNEL_MEMBER) }
 #else
 #define DECLARE(name, shape, tallies)                    \
     STRUCT(name##_Fields){name##_FIELDS(KERNEL_MEMBER)}; \
@@ -28,5 +29,6 @@ typedef struct bw_array *Field;
 #define VARIANTS_2(DO, name) VARIANTS_1(DO, name) DO(name, 1)
 #define VARIANTS_3(DO, name) VARIANTS_2(DO, name) DO(name, 2)
 #define VARIANTS_4(DO, name) VARIANTS_3(DO, name) DO(name, 3)
+#define VARIANTS_8(DO, name) VARIANTS_4(DO, name) DO(name, 4) DO(name, 5) DO(name, 6) DO(name, 7)
 
 #endif

@@ -3,14 +3,22 @@
 
 /* Reports |residual|^2. */
 STRUCT(residual_Args) { int colour; };
-#define residual_FIELDS(F) \
-    F(WRITE, residual, HERE) F(READ, own, HERE) F(READ, other, NEAR) F(READ, source, HERE) F(READ, faces, HERE)
+#define residual_FIELDS(F)   \
+    F(WRITE, residual, HERE) \
+    F(READ, own, HERE)       \
+    F(READ, other, NEAR)     \
+    F(READ, source, HERE)    \
+    F(READ, faces, HERE)
 DECLARE(residual, RUNS, SLOT(SUM_B));
 
 /* With z as the cycle's answer, reports z . residual, z . A z and z . A (last direction). */
 STRUCT(products_Args) { int colour, use_last; };
-#define products_FIELDS(F) \
-    F(READ, own, HERE) F(READ, other, NEAR) F(READ, residual, HERE) F(READ, image, HERE) F(READ, faces, HERE)
+#define products_FIELDS(F)  \
+    F(READ, own, HERE)      \
+    F(READ, other, NEAR)    \
+    F(READ, residual, HERE) \
+    F(READ, image, HERE)    \
+    F(READ, faces, HERE)
 DECLARE(products, RUNS, SLOT(SUM_A) | SLOT(SUM_B) | SLOT(SUM_C));
 
 /* direction = z + turn x direction and image = A direction; moves `length` along it and reports |residual|^2. */
@@ -18,9 +26,14 @@ STRUCT(descend_Args) {
     int colour, use_last;
     float turn, distance;
 };
-#define descend_FIELDS(F)                                                                                    \
-    F(WRITE, pressure, HERE) F(WRITE, residual, HERE) F(WRITE, direction, HERE) F(WRITE, image, HERE)        \
-    F(READ, own, HERE) F(READ, other, NEAR) F(READ, faces, HERE)
+#define descend_FIELDS(F)     \
+    F(WRITE, pressure, HERE)  \
+    F(WRITE, residual, HERE)  \
+    F(WRITE, direction, HERE) \
+    F(WRITE, image, HERE)     \
+    F(READ, own, HERE)        \
+    F(READ, other, NEAR)      \
+    F(READ, faces, HERE)
 DECLARE(descend, RUNS, SLOT(SUM_B));
 
 #ifdef KERNEL_BODIES

@@ -4,28 +4,53 @@
 /* The pressure's source is -scale x each cell's outflow. Reports |source|^2 and the largest speed. */
 STRUCT(diverge_Args) { float scale; };
 #define diverge_FIELDS(F) \
-    F(WRITE, red, HERE) F(WRITE, black, HERE) F(READ, u, FLAT) F(READ, v, FLAT) F(READ, w, NEAR) F(READ, kinds, HERE)
+    F(WRITE, red, HERE)   \
+    F(WRITE, black, HERE) \
+    F(READ, u, FLAT)      \
+    F(READ, v, FLAT)      \
+    F(READ, w, NEAR)      \
+    F(READ, kinds, HERE)
 DECLARE(diverge, RUNS, SLOT(SUM_A) | SLOT(PEAK_A));
 
 /* Subtracts scale x the pressure's gradient, and reports the largest speed. */
 STRUCT(project_Args) { float scale; };
 #define project_FIELDS(F) \
-    F(WRITE, u, HERE) F(WRITE, v, HERE) F(WRITE, w, HERE) F(READ, red, NEAR) F(READ, black, NEAR) F(READ, kinds, HERE)
+    F(WRITE, u, HERE)     \
+    F(WRITE, v, HERE)     \
+    F(WRITE, w, HERE)     \
+    F(READ, red, NEAR)    \
+    F(READ, black, NEAR)  \
+    F(READ, kinds, HERE)
 DECLARE(project, RUNS, SLOT(PEAK_A));
 
 /* Projects likewise, but keeps only the mirror images of `carried` and `flow` in the result (Narain, Zehnder and
  * Thomaszewski 2019): the velocity to advect next, and the flow that carries it, whose largest speed it reports. */
 STRUCT(mirror_Args) { float scale; };
-#define mirror_FIELDS(F)                                                                    \
-    F(WRITE, carried_u, HERE) F(WRITE, carried_v, HERE) F(WRITE, carried_w, HERE)           \
-    F(WRITE, flow_u, HERE) F(WRITE, flow_v, HERE) F(WRITE, flow_w, HERE)                    \
-    F(READ, u, HERE) F(READ, v, HERE) F(READ, w, HERE) F(READ, red, NEAR) F(READ, black, NEAR) F(READ, kinds, HERE)
+#define mirror_FIELDS(F)      \
+    F(WRITE, carried_u, HERE) \
+    F(WRITE, carried_v, HERE) \
+    F(WRITE, carried_w, HERE) \
+    F(WRITE, flow_u, HERE)    \
+    F(WRITE, flow_v, HERE)    \
+    F(WRITE, flow_w, HERE)    \
+    F(READ, u, HERE)          \
+    F(READ, v, HERE)          \
+    F(READ, w, HERE)          \
+    F(READ, red, NEAR)        \
+    F(READ, black, NEAR)      \
+    F(READ, kinds, HERE)
 DECLARE(mirror, RUNS, SLOT(PEAK_A));
 
-/* Reports the sum of density, of outflow squared and of fluid cells, and the largest speed, density and |temperature|. */
+/* Reports the sum of density, of outflow squared and of fluid cells, and the largest speed, density and |temperature|.
+ */
 STRUCT(measure_Args) { int unused; };
-#define measure_FIELDS(F) \
-    F(READ, u, FLAT) F(READ, v, FLAT) F(READ, w, NEAR) F(READ, density, HERE) F(READ, temperature, HERE) F(READ, kinds, HERE)
+#define measure_FIELDS(F)      \
+    F(READ, u, FLAT)           \
+    F(READ, v, FLAT)           \
+    F(READ, w, NEAR)           \
+    F(READ, density, HERE)     \
+    F(READ, temperature, HERE) \
+    F(READ, kinds, HERE)
 DECLARE(measure, RUNS, SLOT(TALLY_SLOTS) - 1);
 
 #ifdef KERNEL_BODIES

@@ -25,14 +25,21 @@ STRUCT(emit_Args) {
     float density, temperature;
     int warms;
 };
-#define emit_FIELDS(F) F(WRITE, density, HERE) F(WRITE, temperature, HERE) F(READ, kinds, HERE)
+#define emit_FIELDS(F)          \
+    F(WRITE, density, HERE)     \
+    F(WRITE, temperature, HERE) \
+    F(READ, kinds, HERE)
 DECLARE(emit, POINTS, 0);
 
 STRUCT(blow_Args) {
     Body body;
     float velocity[3];
 };
-#define blow_FIELDS(F) F(WRITE, u, HERE) F(WRITE, v, HERE) F(WRITE, w, HERE) F(READ, kinds, HERE)
+#define blow_FIELDS(F) \
+    F(WRITE, u, HERE)  \
+    F(WRITE, v, HERE)  \
+    F(WRITE, w, HERE)  \
+    F(READ, kinds, HERE)
 DECLARE(blow, POINTS, 0);
 
 #ifdef KERNEL_BODIES

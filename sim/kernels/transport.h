@@ -17,18 +17,29 @@ STRUCT(transport_Args) {
     float keep_density, keep_temperature;
 };
 
-#define transport_FIELDS(F)                                                                   \
-    F(WRITE, new_density, HERE) F(WRITE, new_temperature, HERE)                               \
-    F(READ, density, SWEEP_REACH(variant)) F(READ, temperature, SWEEP_REACH(variant))         \
-    F(READ, flow, SWEEP_REACH(variant))                                                       \
-    F(READ, earlier, variant == ALONG_Y_AFTER_Z ? NEAR : FLAT) F(READ, later, variant == ALONG_Y_AFTER_X ? NEAR : FLAT) \
-    F(READ, kinds, HERE) F(READ, spans, HERE)
+#define transport_FIELDS(F)                                    \
+    F(WRITE, new_density, HERE)                                \
+    F(WRITE, new_temperature, HERE)                            \
+    F(READ, density, SWEEP_REACH(variant))                     \
+    F(READ, temperature, SWEEP_REACH(variant))                 \
+    F(READ, flow, SWEEP_REACH(variant))                        \
+    F(READ, earlier, variant == ALONG_Y_AFTER_Z ? NEAR : FLAT) \
+    F(READ, later, variant == ALONG_Y_AFTER_X ? NEAR : FLAT)   \
+    F(READ, kinds, HERE)                                       \
+    F(READ, spans, HERE)
 DECLARE(transport, RUNS, 0);
 
 #ifdef KERNEL_BODIES
 
 /* A scalar round the cell that a face draws from, and how much of it the face has passed. */
 STRUCT(Donor) { Lanes behind, own, ahead, passed; };
+
+/* The volume that crosses a face, and the volume in the cell that it leaves. */
+STRUCT(Crossing) {
+    Mask rising;
+    Lanes moved, volume;
+};
+
 STRUCT(Flux) { Lanes density, temperature; };
 
 /* `side` is 0 for a cell's low face and 1 for its high one. */
@@ -60,15 +71,25 @@ FN Lanes volume_along(Field f, Place at, int axis, int k, int across, float scal
     return volume_of(diagonal(f, at, axis, k, across, 1) - along(f, at, axis, k), scale);
 }
 
-FN Flux flux_through(int side, int axis, int across, Place at, transport_Args a, transport_Fields f, Field setter,
-                     Window density, Window temperature, Ints span, Mask fluid) {
-    Lanes moved = only(fluid, along(f.flow, at, axis, side) * a.cells), rest = magnitude(moved);
+FN Crossing crossing_at(int side, int axis, int across, Place at, transport_Args a, Field flow, Field setter,
+                        Mask fluid) {
+    Lanes moved = only(fluid, along(flow, at, axis, side) * a.cells);
     Mask rising = less(zeros(), moved);
-    Lanes volume = pick(rising, volume_along(setter, at, axis, side - 1, across, a.before),
-                        volume_along(setter, at, axis, side, across, a.before));
-    Donor d = donor_of(density, side, rising), t = donor_of(temperature, side, rising);
+    Crossing c = {rising, magnitude(moved),
+                  pick(rising, volume_along(setter, at, axis, side - 1, across, a.before),
+                       volume_along(setter, at, axis, side, across, a.before))};
+    return c;
+}
 
-    Mask whole = both(fluid, less(volume, rest));
+FN Lanes amount_in(Window s) {
+    return magnitude(s.low2) + magnitude(s.low1) + magnitude(s.middle) + magnitude(s.high1) + magnitude(s.high2);
+}
+
+FN Flux flux_through(int side, int axis, int across, Place at, transport_Args a, transport_Fields f, Field setter,
+                     Crossing c, Window density, Window temperature, Ints span, Mask fluid) {
+    Mask rising = c.rising, whole = both(fluid, less(c.volume, c.moved));
+    Lanes rest = c.moved, volume = c.volume;
+    Donor d = donor_of(density, side, rising), t = donor_of(temperature, side, rising);
     if (some(whole)) {
         int next = stride(at.grid, axis);
         Ints first = pick_ints(rising, splat_int((side - 1) * next), splat_int(side * next));
@@ -105,8 +126,18 @@ KERNEL(transport) {
     Lanes before = volume_along(setter, at, axis, 0, earlier, a.before);
     Lanes after = volume_of(stretch(axis == 1 ? f.later : f.flow, at, later), a.after);
 
-    Flux low = flux_through(0, axis, earlier, at, a, f, setter, density, temperature, span, fluid);
-    Flux high = flux_through(1, axis, earlier, at, a, f, setter, density, temperature, span, fluid);
+    Crossing down = crossing_at(0, axis, earlier, at, a, f.flow, setter, fluid);
+    Crossing up = crossing_at(1, axis, earlier, at, a, f.flow, setter, fluid);
+
+    /* Clean air that draws only on clean air stays clean. */
+    Lanes beyond = most(down.moved - down.volume, up.moved - up.volume);
+    if (!some(both(fluid, less(zeros(), most(beyond, amount_in(density) + amount_in(temperature)))))) {
+        store(f.new_density, at.i, zeros());
+        store(f.new_temperature, at.i, zeros());
+        return;
+    }
+    Flux low = flux_through(0, axis, earlier, at, a, f, setter, down, density, temperature, span, fluid);
+    Flux high = flux_through(1, axis, earlier, at, a, f, setter, up, density, temperature, span, fluid);
     Lanes spread = 1.0f / after;
     Lanes new_density = mad(before, density.middle, low.density - high.density) * spread * a.keep_density;
     Lanes new_temperature =

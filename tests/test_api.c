@@ -1,0 +1,138 @@
+/* The C API without a scene file. */
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#include "billow.h"
+
+enum { NX = 9, NY = 14, NZ = 11, MOST_VALUES = (NX + 1) * (NY + 1) * (NZ + 1), WIDTH = 24, HEIGHT = 16 };
+
+#define assert_ok(call) assert_string_equal((call) == BW_OK ? "" : error.message, "")
+
+static bw_sim *create(const char *devices, bw_wall wall) {
+    bw_emitter emitter = bw_default_emitter();
+    emitter.body.position[1] = 0.3;
+    emitter.density = 5;
+    emitter.temperature = 400;
+    emitter.has_temperature = true;
+    bw_collider collider = bw_default_collider();
+    collider.body.position[1] = 0.8;
+    collider.body.radius = 0.2;
+
+    bw_scene scene = bw_default_scene();
+    scene.domain = (bw_domain){.size = {NX * 0.1, NY * 0.1, NZ * 0.1}, .resolution = NY};
+    for (int side = 0; side < 6; side++)
+        scene.domain.walls[side] = wall;
+    scene.fluid.vorticity = 2;
+    scene.initial.velocity[2] = 3;
+    scene.emitters = &emitter;
+    scene.colliders = &collider;
+    scene.emitter_count = scene.collider_count = 1;
+    scene.output.size[0] = WIDTH;
+    scene.output.size[1] = HEIGHT;
+
+    bw_error error;
+    bw_sim *sim;
+    assert_ok(bw_sim_create(&scene, &(bw_sim_options){.devices = devices}, &sim, &error));
+    return sim;
+}
+
+static void slabs_give_the_same_bits(void **state) {
+    (void)state;
+    bw_error error;
+    for (int wall = BW_WALL_OPEN; wall <= BW_WALL_PERIODIC; wall++) {
+        bw_sim *sims[] = {create("cpu", wall), create("cpu,cpu,cpu,cpu,cpu,cpu", wall)};
+        for (int step = 0; step < 2 * 6; step++)
+            assert_ok(bw_sim_advance(sims[step % 2], &error));
+        assert_true(bw_sim_stats(sims[0])->mass > 0);
+        for (int field = 0; field < BW_FIELD_COUNT; field++) {
+            float values[2][MOST_VALUES] = {0};
+            for (int k = 0; k < 2; k++)
+                assert_ok(bw_sim_read(sims[k], field, values[k], &error));
+            assert_memory_equal(values[0], values[1], sizeof values[0]);
+        }
+        bw_sim_destroy(sims[0]);
+        bw_sim_destroy(sims[1]);
+    }
+}
+
+static void written_fields_read_back_outside_solids(void **state) {
+    (void)state;
+    bw_error error;
+    bw_sim *sim = create("cpu,cpu", BW_WALL_SLIP);
+    float values[MOST_VALUES], mask[MOST_VALUES], back[MOST_VALUES];
+    for (int i = 0; i < MOST_VALUES; i++)
+        values[i] = (float)i + 1;
+
+    assert_ok(bw_sim_write(sim, BW_FIELD_DENSITY, values, &error));
+    assert_ok(bw_sim_read(sim, BW_FIELD_DENSITY, back, &error));
+    assert_ok(bw_sim_read(sim, BW_FIELD_SOLID, mask, &error));
+    for (int i = 0; i < NX * NY * NZ; i++)
+        assert_true(back[i] == values[i] * (1 - mask[i]));
+
+    assert_ok(bw_sim_write(sim, BW_FIELD_W, values, &error));
+    assert_ok(bw_sim_read(sim, BW_FIELD_W, back, &error));
+    assert_ok(bw_sim_read(sim, BW_FIELD_OPEN_W, mask, &error));
+    for (int i = 0; i < NX * NY * (NZ + 1); i++)
+        assert_true(back[i] == values[i] * mask[i]);
+
+    assert_ok(bw_sim_project(sim, &error));
+    const bw_stats *stats = bw_sim_stats(sim);
+    assert_true(stats->divergence_before > 1 && stats->divergence_after <= 1e-3 * stats->divergence_before);
+    bw_sim_destroy(sim);
+}
+
+static void bad_arguments_are_refused(void **state) {
+    (void)state;
+    bw_error error;
+    bw_sim *sim = create("cpu", BW_WALL_OPEN);
+    float values[MOST_VALUES] = {0, 0, NAN};
+    assert_int_equal(bw_sim_write(sim, BW_FIELD_U, values, &error), BW_ERROR_INPUT);
+    assert_non_null(strstr(error.message, "index 2"));
+    assert_int_equal(bw_sim_write(sim, BW_FIELD_SOLID, values, &error), BW_ERROR_INPUT);
+    assert_int_equal(bw_sim_read(sim, BW_FIELD_COUNT, values, &error), BW_ERROR_INPUT);
+    bw_staging *staging;
+    assert_ok(bw_staging_create(sim, 16, &staging, &error));
+    assert_int_equal(bw_sim_read_start(sim, BW_FIELD_DENSITY, staging, &error), BW_ERROR_INPUT);
+    bw_staging_destroy(staging);
+    assert_ok(bw_sim_advance(sim, &error));
+    bw_sim_destroy(sim);
+}
+
+static void staged_picture_is_the_direct_one(void **state) {
+    (void)state;
+    bw_error error;
+    bw_sim *sim = create("cpu,cpu", BW_WALL_OPEN);
+    bw_renderer *renderer;
+    bw_staging *staging;
+    uint8_t pixels[4 * WIDTH * HEIGHT];
+    const void *staged = NULL;
+    assert_ok(bw_sim_advance(sim, &error));
+    assert_ok(bw_renderer_create(sim, &renderer, &error));
+    assert_ok(bw_staging_create(sim, sizeof pixels, &staging, &error));
+    assert_ok(bw_render(renderer, pixels, &error));
+    assert_ok(bw_render_start(renderer, staging, &error));
+    assert_ok(bw_sim_advance(sim, &error));
+    assert_ok(bw_staging_wait(staging, &staged, &error));
+    assert_memory_equal(staged, pixels, sizeof pixels);
+    assert_memory_not_equal(pixels, pixels + 4 * (HEIGHT / 2 * WIDTH + WIDTH / 2), 4);
+    bw_staging_destroy(staging);
+    bw_renderer_destroy(renderer);
+    bw_sim_destroy(sim);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(slabs_give_the_same_bits),
+        cmocka_unit_test(written_fields_read_back_outside_solids),
+        cmocka_unit_test(bad_arguments_are_refused),
+        cmocka_unit_test(staged_picture_is_the_direct_one),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
