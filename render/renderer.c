@@ -127,9 +127,11 @@ static Stage set_stage(const bw_renderer *r) {
                    .suns = scene->light_count,
                    .props = r->props};
     double fades[2][3], ground[3];
-    for (int side = 0; side < 6; side++)
-        fades[side % 2][side / 2] =
-            1 / fmax(scene->domain.walls[side] == BW_WALL_OPEN ? scene->look.feather * cells[side / 2] : 0, 1e-6);
+    for (int axis = 0; axis < 3; axis++)
+        for (int end = 0; end < 2; end++) {
+            bool open = scene->domain.walls[2 * axis + end] == BW_WALL_OPEN;
+            fades[end][axis] = 1 / fmax(open ? scene->look.feather * cells[axis] : 0, 1e-6);
+        }
     stage.feather = (Feather){stage.size, bw_vec(fades[0], 1), bw_vec(fades[1], 1)};
     for (int k = 0; k < 3; k++)
         ground[k] = scene->look.sky[k] * scene->look.ground_color[k];

@@ -12,7 +12,7 @@ DOMAINS = {
     "closed": 'size = {0.6, 1, 0.8}, resolution = 40, walls = { all = "slip" }',
     "periodic even": 'size = {0.6, 1, 0.5}, resolution = 40, walls = { all = "periodic" }',
     "periodic odd": 'size = {0.68, 1, 0.6}, resolution = 25, walls = { all = "periodic" }',
-    "thin slabs": 'size = {1, 1, 0.22}, resolution = 32, walls = { all = "open", left = "periodic", right = "periodic" }',
+    "thin slabs": 'size = {1, 1, 0.22}, resolution = 32, walls = { left = "periodic", right = "periodic" }',
 }
 
 

@@ -92,7 +92,7 @@ def test_collider_is_shaded_and_has_a_smooth_outline(picture):
 def test_automatic_camera_frames_the_domain(picture, size):
     covered = picture("1", BARE, camera="", size=size)[..., 3] > 0
     rows, columns = covered.any(axis=1), covered.any(axis=0)
-    assert not (rows[0] or rows[-1] or columns[0] or columns[-1])
+    assert not any([rows[0], rows[-1], columns[0], columns[-1]])
     assert max(rows.mean(), columns.mean()) > 0.8
 
 
@@ -100,10 +100,11 @@ def test_background_shows_as_the_colour_asked_for(picture):
     assert (picture("0", "background = {1, 0.2159, 0}, ground = false") == [255, 128, 0, 255]).all()
 
 
-def test_coarse_cells_do_not_show(picture):
-    """Creases at cell borders would put spikes in the second difference."""
-    blob = "function(x, y, z) return math.exp(-(x * x + (y - 0.5) ^ 2 + z * z) / 0.02) end"
-    alpha = picture(blob, f"{BARE}, opacity = 6", size="384x384", resolution=8)[188:196, :, 3].mean(axis=0)
-    bend = np.diff(alpha[::6], 2)
-    assert alpha.max() > 100
-    assert np.abs(np.diff(bend)).max() < 0.6 * np.abs(bend).max()
+def test_one_layer_of_cells_shows_as_a_smooth_bump(picture):
+    """A quadratic B-spline, where linear interpolation would have creases."""
+    layer = "function(x) return math.abs(x) < 0.05 and 1 or 0 end"
+    far = f"position = {{0, 0.5, 100}}, target = {{0, 0.5, 0}}, fov = {np.degrees(0.01)}"
+    alpha = picture(layer, f"{BARE}, opacity = 1", camera=far, size="180x180", resolution=9)[40:140, :, 3].mean(axis=0)
+    cells = np.abs(np.arange(180) - 89.5) / 20
+    spline = np.where(cells < 0.5, 0.75 - cells**2, 0.5 * np.maximum(1.5 - cells, 0) ** 2)
+    assert np.allclose(-np.log(1 - alpha / 255), spline, atol=0.015)

@@ -17,7 +17,8 @@ def test_stirred_box_keeps_its_mass_for_500_frames(simulate):
             fluid = {{ vorticity = 2 }},
             initial = {{ density = function(x, y, z) return y < 0.3 and x < 0 and 1 or 0 end }},
             emitters = {{ {PADDLE % 0.35} }},
-            colliders = {{ {{ shape = box{{0.3, 0.1, 0.2}}, position = {{0, 0.7, 0}}, rotation = {{0, 20, 30}} }} }} }}""",
+            colliders = {{ {{ shape = box{{0.3, 0.1, 0.2}}, position = {{0, 0.7, 0}}, rotation = {{0, 20, 30}} }} }},
+        }}""",
         *("--frames", "0-500x20"),
     )
     start = mass(run, 0)
@@ -38,7 +39,8 @@ def test_nothing_leaks_through_a_one_cell_wall(simulate, tilt):
             time = {{ cfl = 4 }},
             emitters = {{ {PADDLE % 0.25}, {PADDLE % 0.85},
                 {{ shape = sphere(0.08), position = {{0, 0.2, 0}}, density = 5, temperature = 500 }} }},
-            colliders = {{ {{ shape = box{{3, 0.02, 3}}, position = {{0, 0.51, 0}}, rotation = {{0, 0, {tilt}}} }} }} }}""",
+            colliders = {{ {{ shape = box{{3, 0.02, 3}}, position = {{0, 0.51, 0}}, rotation = {{0, 0, {tilt}}} }} }},
+        }}""",
         *("--frames", "40"),
     )
     solid = run.field("solid", 40)

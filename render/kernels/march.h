@@ -20,7 +20,7 @@ STRUCT(march_Args) {
 };
 #define march_FIELDS(F)      \
     F(WRITE, layer, HERE)    \
-    F(READ, density, NEAR)   \
+    F(READ, density, FAR)   \
     F(READ, glow, HERE)      \
     F(READ, clearance, HERE) \
     F(READ, depth, HERE)     \
@@ -60,14 +60,20 @@ FN Vec ray_through(Lens lens, Place at, float dx, float dy) {
 /* From 0 to 1, and evenly spread among any few neighbouring pixels (Roberts's R2 sequence). */
 FN float scatter(int x, int y) { return to_float((x * 49471 + y * 37345) & 0xffff) * (1.0f / 65536); }
 
-FN Vec spline_weights(float t) { return vec(0.5f * (1.0f - t) * (1.0f - t), 0.5f + t * (1.0f - t), 0.5f * t * t); }
+/* For the cells before, at and after `cell`. The last cell stands in for the one beyond a wall. */
+FN Vec spline_weights(float p, int cell, int count) {
+    float t = p - to_float(cell);
+    float before = cell == 0 ? 0.0f : 0.5f * (1.0f - t) * (1.0f - t), after = cell == count - 1 ? 0.0f : 0.5f * t * t;
+    return vec(before, 1.0f - before - after, after);
+}
 
 /* A quadratic B-spline, whose slope is continuous, so that cells do not show. */
 FN float smooth_density(Field density, Layout g, Vec p) {
     int x = bounded_int(to_int(p.x), 0, g.nx - 1), y = bounded_int(to_int(p.y), 0, g.ny - 1);
-    int z = bounded_int(to_int(p.z), g.first, g.first + g.count - 1), i = index_of(g, x - 1, y - 1, z - 1);
-    Vec wx = spline_weights(p.x - to_float(x)), wy = spline_weights(p.y - to_float(y));
-    Vec wz = spline_weights(p.z - to_float(z));
+    int z = bounded_int(to_int(p.z), 0, g.nz - 1);
+    /* Rounding in a very distant camera must not lead outside the halo. */
+    int i = index_of(g, x - 1, y - 1, bounded_int(z - 1, g.first - REACH, g.first + g.count + REACH - 3));
+    Vec wx = spline_weights(p.x, x, g.nx), wy = spline_weights(p.y, y, g.ny), wz = spline_weights(p.z, z, g.nz);
     float sum = 0.0f;
     UNROLL
     for (int k = 0; k < 3; k++) {
@@ -92,17 +98,22 @@ FN Vec glow_at(Field glow, Corners c) {
 }
 
 /* Samples lie at the same points however the ray is shared between slabs. */
-FN Paint smoke_along(march_Args a, march_Fields f, Layout g, Vec ray, float end, float jitter) {
+FN Paint smoke_along(march_Args a, march_Fields f, Layout g, Vec ray, Hit hit, float jitter) {
     Stretch whole = through_box(a.stage.eye, ray, thrice(0.0f), a.stage.size);
     Stretch own = between(whole, a.stage.eye.z, ray.z, to_float(g.first), to_float(g.first + g.count));
     Vec start = plus_scaled(a.stage.eye, ray, whole.enter + jitter * a.stride), color = thrice(0.0f);
     float k = -floorf(jitter - (own.enter - whole.enter) / a.stride);
-    float last = (smaller(own.leave, end) - whole.enter) / a.stride - jitter, clear = 1.0f;
+    float last = (smaller(own.leave, hit.t) - whole.enter) / a.stride - jitter, clear = 1.0f;
+    float steepness = larger(-inner(ray, hit.normal), 0.3f);
     Layout bricks = coarser(a.light, BRICK);
     /* Whatever the ray's direction, this many samples cross one brick at most. */
     float leap = BRICK * a.stage.grain / (a.stride * larger(fabsf(ray.x), larger(fabsf(ray.y), fabsf(ray.z))));
     while (k < last && clear > 0.002f) {
-        Vec p = plus_scaled(start, ray, k * a.stride), q = scaled(p, 1.0f / a.stage.grain);
+        /* The cells of a collider hold no smoke, and their steps would show on it, so samples keep clear of them. */
+        float height = (hit.t - whole.enter - (k + jitter) * a.stride) * steepness;
+        float lift = hit.prop > GROUND ? bounded(2.0f - height, 0.0f, 2.0f) : 0.0f;
+        Vec p = plus_scaled(plus_scaled(start, ray, k * a.stride), hit.normal, lift);
+        Vec q = scaled(p, 1.0f / a.stage.grain);
         int clearance = get_int(f.clearance, index_of(bricks, bounded_int(to_int(q.x) / BRICK, 0, bricks.nx - 1),
                                                       bounded_int(to_int(q.y) / BRICK, 0, bricks.ny - 1),
                                                       bounded_int(to_int(q.z) / BRICK, 0, bricks.nz - 1)));
@@ -205,7 +216,7 @@ KERNEL(march) {
         float share = 1.0f / to_float(rays);
         Vec ray = ray_through(a.lens, at, (to_float(k) + 0.5f) * share, (to_float(3 * k % rays) + 0.5f) * share);
         Hit hit = hit_along(a, f, ray);
-        Paint paint = smoke_along(a, f, at.other, ray, hit.t, scatter(at.x + k, at.y));
+        Paint paint = smoke_along(a, f, at.other, ray, hit, scatter(at.x + k, at.y));
         if (is_last && paint.alpha < 1.0f)
             paint = over(paint, surface_paint(a, f, hit, ray));
         sum.color = plus_scaled(sum.color, paint.color, share);
