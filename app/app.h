@@ -25,6 +25,9 @@ typedef struct Options {
     bool overwrite, json, profile, help;
 } Options;
 
+/* Under MPI, one rank speaks for all. */
+static inline bool speaks(const Options *options) { return bw_cluster_rank(options->sim.cluster) == 0; }
+
 /* A command that fails leaves its message for main to print. */
 typedef bw_status CommandFunction(const Options *options, bw_error *error);
 

@@ -6,7 +6,7 @@
 
 #include "problems.h"
 
-enum { REPEATS = 11, MAX_FIGURES = 6 };
+enum { REPEATS = 11, MAX_FIGURES = 9 };
 
 typedef struct Figure {
     const char *name;
@@ -106,6 +106,9 @@ static bw_status advance_to(Bench *b, double time, bw_stats *total, bw_error *er
         total->steps += stats->steps;
         total->iterations += stats->iterations;
         total->ms += stats->ms;
+        total->exchanges += stats->exchanges;
+        total->messages += stats->messages;
+        total->message_bytes += stats->message_bytes;
     }
     return BW_OK;
 }
@@ -115,6 +118,11 @@ static void add_step_figures(Bench *b, const bw_stats *total) {
     add_figure(b, "steps", total->steps);
     add_figure(b, "total_ms", total->ms);
     add_figure(b, "iterations", (double)total->iterations / total->steps);
+    if (total->exchanges > 0) {
+        add_figure(b, "exchanges", (double)total->exchanges / total->steps);
+        add_figure(b, "messages", (double)total->messages / total->steps);
+        add_figure(b, "message_mb", 1e-6 * (double)total->message_bytes / total->steps);
+    }
 }
 
 static bw_status bench_plume(Bench *b, bw_error *error) {
@@ -212,10 +220,11 @@ static const struct {
     const char *name;
     bw_status (*run)(Bench *b, bw_error *error);
     int resolution;
-} cases[] = {{"jet", bench_jet, 256},
-             {"plume", bench_plume, 256},
-             {"picture", bench_picture, 256},
-             {"steady", bench_steady, 128}};
+    bool reads_whole_fields;
+} cases[] = {{"jet", bench_jet, 256, true},
+             {"plume", bench_plume, 256, false},
+             {"picture", bench_picture, 256, false},
+             {"steady", bench_steady, 128, true}};
 
 bw_status command_bench(const Options *options, bw_error *error) {
     bool known = false;
@@ -223,9 +232,11 @@ bw_status command_bench(const Options *options, bw_error *error) {
         if (options->operand && strcmp(options->operand, cases[k].name) != 0)
             continue;
         known = true;
+        if (cases[k].reads_whole_fields && options->sim.cluster)
+            return fail(error, BW_ERROR_INPUT, "under MPI, name the benchmark: plume or picture");
         Bench b = {.options = options, .resolution = options->resolution ? options->resolution : cases[k].resolution};
         bw_status status = cases[k].run(&b, error);
-        if (status == BW_OK)
+        if (status == BW_OK && speaks(options))
             report(&b, cases[k].name);
         bw_staging_destroy(b.staging);
         bw_renderer_destroy(b.renderer);

@@ -40,7 +40,9 @@ static void print_outputs(const Job *job, int first_number) {
 
 static bw_status check(const Options *options, const Job *job, bw_error *error) {
     bw_plan plan;
-    TRY(bw_plan_make(job->scene, &options->sim, &plan, error));
+    TRY(bw_plan_make(job->scene, &job->sim, &plan, error));
+    if (!speaks(options))
+        return BW_OK;
 
     printf("scene    %s\n", options->operand);
     int count = 0;

@@ -28,8 +28,7 @@ static bw_status choose_frames(const FrameRange *ranges, int count, Job *job, bw
     return BW_OK;
 }
 
-bw_status job_open(const Options *options, Job *job, bw_error *error) {
-    *job = (Job){0};
+static bw_status load(const Options *options, Job *job, bw_error *error) {
     TRY(bw_script_load(options->operand, (const char *const *)options->settings, options->setting_count, &job->script,
                        error));
     job->scene = bw_script_scene(job->script);
@@ -45,6 +44,16 @@ bw_status job_open(const Options *options, Job *job, bw_error *error) {
     if (options->range_count > 0)
         return choose_frames(options->ranges, options->range_count, job, error);
     return choose_frames(&(FrameRange){1, job->scene->time.frames, 1}, 1, job, error);
+}
+
+bw_status job_open(const Options *options, Job *job, bw_error *error) {
+    *job = (Job){.sim = options->sim};
+    TRY(bw_cluster_agree(options->sim.cluster, load(options, job, error), error));
+    /* Ranks that differ in any of these would wait for each other for ever. */
+    job->sim.identity = bw_script_fingerprint(job->script) + job->scene->output.formats;
+    for (int frame = 0; frame <= job->last_frame; frame++)
+        job->sim.identity = 3 * job->sim.identity + 1 + job->wanted[frame];
+    return BW_OK;
 }
 
 void job_close(Job *job) {

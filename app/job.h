@@ -9,6 +9,7 @@
 typedef struct Job {
     bw_script *script;
     const bw_scene *scene;
+    bw_sim_options sim;
     char *name, *folder;
     bool *wanted; /* for each frame from 0 to last_frame */
     int first_frame, last_frame, frame_count;

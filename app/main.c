@@ -1,3 +1,4 @@
+#include "interrupt.h"
 #include "options.h"
 
 #include <errno.h>
@@ -33,24 +34,29 @@ static void print_help(void) {
            "  5  the simulation blew up, or the pressure did not converge\n");
 }
 
-static bw_status execute(const Command *command, int count, char **arguments, bw_error *error) {
+static bw_status execute(const Command *command, int count, char **arguments, bw_cluster **cluster, bw_error *error) {
     Options options;
     bw_status status = options_parse(command, count, arguments, &options, error);
-    if (status == BW_OK && options.help)
+    if (status == BW_OK && options.help) {
         print_command_help(command);
-    else if (status == BW_OK)
-        status = command->execute(&options, error);
+    } else if (status == BW_OK) {
+        if (command->groups & OPTIONS_SIMULATION)
+            status = bw_cluster_join(cluster, error);
+        options.sim.cluster = *cluster;
+        if (status == BW_OK)
+            status = command->execute(&options, error);
+    }
     options_free(&options);
     return status;
 }
 
-static bw_status dispatch(int count, char **arguments, bw_error *error) {
+static bw_status dispatch(int count, char **arguments, bw_cluster **cluster, bw_error *error) {
     if (count < 1)
         return fail(error, BW_ERROR_INPUT, "missing command; see 'billow --help'");
     const char *word = arguments[0];
     for (const Command *command = COMMANDS; command < COMMANDS + COUNT(COMMANDS); command++)
         if (strcmp(word, command->name) == 0)
-            return execute(command, count, arguments, error);
+            return execute(command, count, arguments, cluster, error);
 
     if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0)
         print_help();
@@ -67,10 +73,15 @@ int main(int argc, char **argv) {
     signal(SIGXFSZ, SIG_IGN);
 
     bw_error error = {0};
-    bw_status status = dispatch(argc - 1, argv + 1, &error);
+    bw_cluster *cluster = NULL;
+    bw_status status = dispatch(argc - 1, argv + 1, &cluster, &error);
     if (fflush(stdout) != 0 && status == BW_OK)
         status = fail(&error, BW_ERROR_FILE, "cannot write to standard output: %s", strerror(errno));
-    if (status != BW_OK)
+    status = bw_cluster_agree(cluster, status, &error);
+    if (status != BW_OK && (bw_cluster_rank(cluster) == 0 || bw_cluster_is_broken(cluster)))
         fprintf(stderr, "billow: %s\n", error.message);
+    bw_cluster_leave(cluster, (int)status);
+    if (status == BW_OK)
+        interrupt_deliver();
     return (int)status;
 }

@@ -5,12 +5,18 @@
 
 #include <signal.h>
 
-static bw_status simulate(const Job *job, bw_sim *sim, bw_exporter *exporter, Progress *progress, bw_error *error) {
+static bw_status simulate(const Options *options, const Job *job, bw_sim *sim, bw_exporter *exporter,
+                          Progress *progress, bw_error *error) {
     TRY(bw_exporter_add(exporter, job->wanted[0], error));
-    for (int frame = 1; frame <= job->last_frame && !interrupt_is_pending(); frame++) {
+    for (int frame = 1; frame <= job->last_frame; frame++) {
+        bool interrupted = interrupt_is_pending();
+        TRY(bw_cluster_any(options->sim.cluster, &interrupted, error));
+        if (interrupted)
+            break;
         TRY(bw_sim_advance(sim, error));
         TRY(bw_exporter_add(exporter, job->wanted[frame], error));
-        progress_update(progress, frame);
+        if (speaks(options))
+            progress_update(progress, frame);
     }
     return BW_OK;
 }
@@ -35,10 +41,11 @@ static bw_status export_frames(const Options *options, const Job *job, bw_sim *s
                                .script = job->script};
     bw_exporter *exporter = NULL;
     TRY(bw_exporter_create(sim, &files, &exporter, error));
-    print_plan(stderr, bw_sim_plan(sim));
+    if (speaks(options))
+        print_plan(stderr, bw_sim_plan(sim));
 
     Progress progress = progress_start(job->last_frame);
-    bw_status status = simulate(job, sim, exporter, &progress, error);
+    bw_status status = simulate(options, job, sim, exporter, &progress, error);
     if (status == BW_OK)
         status = bw_exporter_finish(exporter, error);
     else
@@ -46,7 +53,7 @@ static bw_status export_frames(const Options *options, const Job *job, bw_sim *s
     progress_end(&progress);
     bw_exporter_destroy(exporter);
 
-    if (status == BW_OK)
+    if (status == BW_OK && speaks(options))
         print_summary(job, bw_sim_stats(sim)->frame, seconds_now() - start);
     return status;
 }
@@ -59,12 +66,10 @@ bw_status command_run(const Options *options, bw_error *error) {
     bw_sim *sim = NULL;
     bw_status status = job_open(options, &job, error);
     if (status == BW_OK)
-        status = bw_sim_create(job.scene, &options->sim, &sim, error);
+        status = bw_sim_create(job.scene, &job.sim, &sim, error);
     if (status == BW_OK)
         status = export_frames(options, &job, sim, error);
     bw_sim_destroy(sim);
     job_close(&job);
-    if (status == BW_OK)
-        interrupt_deliver();
     return status;
 }

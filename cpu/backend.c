@@ -13,6 +13,9 @@
 enum { CELLS_A_THREAD = 4096, PIXELS_A_CHUNK = 128 };
 enum { PAGE = 4096, HUGE_PAGE = 2 << 20, STAGGER = PAGE + 320 };
 
+/* Of plume steps, for each thread. */
+static const double cells_a_second = 12e6;
+
 typedef struct Kernels {
     const char *name;
     const bw_cpu_entry *sets[BW_SET_COUNT];
@@ -34,7 +37,15 @@ static Kernels best_kernels(void) {
     return (Kernels){"baseline instructions", {bw_cpu_sim_baseline, bw_cpu_render_baseline}};
 }
 
-static int thread_count(int threads) { return threads > 0 ? threads : omp_get_max_threads(); }
+static int thread_count(bw_device_choice choice) {
+    int threads = choice.threads;
+    if (threads == 0) {
+        /* OpenMP's figure already allows for a launcher that binds ranks to processors. */
+        int share = (int)sysconf(_SC_NPROCESSORS_ONLN) / choice.processes;
+        threads = omp_get_max_threads() < share ? omp_get_max_threads() : share;
+    }
+    return threads > choice.slabs ? threads / choice.slabs : 1;
+}
 
 static int count(bw_error *why) {
     (void)why;
@@ -55,25 +66,25 @@ static void look_up(const char *path, const char *key, char *value, size_t size)
     (void)fclose(file);
 }
 
-static bw_status describe(int index, int threads, bw_device_info *info, bw_error *error) {
-    (void)index, (void)error;
+static bw_status describe(bw_device_choice choice, bw_device_info *info, bw_error *error) {
+    (void)error;
     char available[32] = "";
     snprintf(info->name, sizeof info->name, "CPU");
     look_up("/proc/cpuinfo", "model name", info->name, sizeof info->name);
     look_up("/proc/meminfo", "MemAvailable", available, sizeof available);
     info->memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     info->free_memory = *available ? strtoull(available, NULL, 10) * 1024 : info->memory;
-    threads = thread_count(threads);
+    int threads = thread_count(choice);
+    info->speed = threads * cells_a_second;
     snprintf(info->notes, sizeof info->notes, "%d thread%s, %s", threads, threads == 1 ? "" : "s", best_kernels().name);
     return BW_OK;
 }
 
-static bw_status open_device(int index, int threads, bw_device **device, bw_error *error) {
-    (void)index;
+static bw_status open_device(bw_device_choice choice, bw_device **device, bw_error *error) {
     Cpu *cpu = malloc(sizeof *cpu);
     if (!cpu)
         return bw_fail(error, BW_ERROR_DEVICE, "out of host memory");
-    *cpu = (Cpu){.base.backend = &bw_cpu_backend, .kernels = best_kernels(), .threads = thread_count(threads)};
+    *cpu = (Cpu){.base.backend = &bw_cpu_backend, .kernels = best_kernels(), .threads = thread_count(choice)};
     *device = &cpu->base;
     return BW_OK;
 }
@@ -125,25 +136,31 @@ static void launch(bw_device *device, const bw_launch *work) {
 #pragma omp for schedule(static, entry->shape == RUNS ? (jobs + cpu->threads - 1) / cpu->threads : 1) nowait
         for (int64_t job = 0; job < jobs; job++) {
             int first = (int)(job % chunks) * chunk;
-            entry->run(work, range->low[2] + (int)(job / chunks), first, cells - first < chunk ? cells : first + chunk,
-                       &tally);
+            entry->run(work, bw_range_plane(range, (int)(job / chunks)), first,
+                       cells - first < chunk ? cells : first + chunk, &tally);
         }
 #pragma omp critical(bw_cpu_tally)
         bw_tally_merge(&cpu->tally, &tally);
     }
 }
 
-static void upload(bw_device *device, bw_address to, const void *from, size_t bytes) {
+static void upload(bw_device *device, bw_lane lane, bw_address to, const void *from, size_t bytes) {
+    (void)lane;
     if (device->error.status == BW_OK)
         memcpy(bw_pointer(to), from, bytes);
 }
 
-static void download(bw_device *device, void *to, bw_address from, size_t bytes) {
-    upload(device, (bw_address){to, 0}, bw_pointer(from), bytes);
+static void download(bw_device *device, bw_lane lane, void *to, bw_address from, size_t bytes) {
+    upload(device, lane, (bw_address){to, 0}, bw_pointer(from), bytes);
 }
 
-static void copy(bw_device *device, bw_address to, bw_address from, size_t bytes) {
-    upload(device, to, bw_pointer(from), bytes);
+static void copy(bw_device *device, bw_lane lane, bw_address to, bw_address from, size_t bytes) {
+    upload(device, lane, to, bw_pointer(from), bytes);
+}
+
+static bool connect_to(bw_device *device, bw_device *peer) {
+    (void)device, (void)peer;
+    return true;
 }
 
 static void collect(bw_device *device, bw_tally *tally) {
@@ -155,6 +172,7 @@ static void collect(bw_device *device, bw_tally *tally) {
 /* Nothing is ever queued, so there is nothing to replay or wait for. */
 
 static void recurring(bw_device *device, bool on) { (void)device, (void)on; }
+static void pass_fence(bw_device *device, bw_lane lane, bw_fence *fence) { (void)device, (void)lane, (void)fence; }
 static void ignore_fence(bw_device *device, bw_fence *fence) { (void)device, (void)fence; }
 
 static bw_fence *create_fence(bw_device *device) {
@@ -180,13 +198,14 @@ const bw_backend bw_cpu_backend = {
     .release_pinned = release,
     .launch = launch,
     .recurring = recurring,
+    .connect = connect_to,
     .copy = copy,
     .upload = upload,
     .download = download,
     .create_fence = create_fence,
     .destroy_fence = ignore_fence,
-    .signal = ignore_fence,
-    .await = ignore_fence,
+    .signal = pass_fence,
+    .await = pass_fence,
     .wait = wait_for,
     .collect = collect,
 };

@@ -25,8 +25,7 @@ static float chunk_sum(const float *values) {
 static void add_chunk(bw_tally *tally, int slot, float *values, int count) {
     if (slot < PEAK_A) {
         memset(values + count, 0, (BW_CHUNK - count) * sizeof *values);
-        bw_addend addend = bw_addend_of(float_bits(chunk_sum(values)));
-        tally->sums[slot][addend.bin] += addend.amount;
+        bw_tally_add(tally, slot, chunk_sum(values));
         return;
     }
     int peak = (int)tally->peaks[slot - PEAK_A];

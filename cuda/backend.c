@@ -1,11 +1,21 @@
 /* The CUDA back end: devices, memory and fences. */
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "cuda/gpu.h"
 #include "sim/error.h"
 
 enum { OLDEST_CAPABILITY = 75 }; /* Turing */
+
+/* A plume step takes as long as moving this much at the memory's rated speed. */
+static const double peak_bytes_a_cell = 830;
+
+struct bw_fence {
+    cudaEvent_t event;
+    int index; /* of its device */
+};
 
 static int count(bw_error *why) {
     int devices = 0;
@@ -17,8 +27,8 @@ static int count(bw_error *why) {
     return result == cudaSuccess ? devices : 0;
 }
 
-static bw_status describe(int index, int threads, bw_device_info *info, bw_error *error) {
-    (void)threads;
+static bw_status describe(bw_device_choice choice, bw_device_info *info, bw_error *error) {
+    int index = choice.index, kilohertz = 0, bits = 0;
     struct cudaDeviceProp properties;
     size_t free_bytes = 0, bytes = 0;
     cudaError_t result = cudaGetDeviceProperties(&properties, index);
@@ -29,11 +39,19 @@ static bw_status describe(int index, int threads, bw_device_info *info, bw_error
         result = cudaSetDevice(index);
     if (result == cudaSuccess)
         result = cudaMemGetInfo(&free_bytes, &bytes);
+    if (result == cudaSuccess)
+        result = cudaDeviceGetAttribute(&kilohertz, cudaDevAttrMemoryClockRate, index);
+    if (result == cudaSuccess)
+        result = cudaDeviceGetAttribute(&bits, cudaDevAttrGlobalMemoryBusWidth, index);
     if (result != cudaSuccess)
         return bw_fail(error, BW_ERROR_DEVICE, "cuda:%d cannot be used: %s", index, cudaGetErrorString(result));
     snprintf(info->name, sizeof info->name, "%.127s", properties.name);
     snprintf(info->notes, sizeof info->notes, "%d multiprocessors, compute capability %d.%d",
              properties.multiProcessorCount, properties.major, properties.minor);
+    uint64_t uuid[2];
+    memcpy(uuid, properties.uuid.bytes, sizeof uuid);
+    info->serial = (uuid[0] ^ uuid[1]) | 1;
+    info->speed = fmax(2e3 * kilohertz * bits / 8, 1e10) / peak_bytes_a_cell;
     info->memory = bytes;
     info->free_memory = free_bytes;
     return BW_OK;
@@ -43,7 +61,7 @@ static void *allocate(bw_device *device, size_t bytes) {
     bw_gpu *gpu = bw_gpu_ready(device);
     void *buffer = NULL;
     if (gpu && bw_gpu_check(gpu, cudaMalloc(&buffer, bytes)))
-        bw_gpu_check(gpu, cudaMemsetAsync(buffer, 0, bytes, gpu->stream));
+        bw_gpu_check(gpu, cudaMemsetAsync(buffer, 0, bytes, gpu->streams[BW_MAIN]));
     return buffer;
 }
 
@@ -70,7 +88,8 @@ static void release_pinned(bw_device *device, void *memory) {
 static void destroy_fence(bw_device *device, bw_fence *fence) {
     (void)bw_gpu_ready(device);
     if (fence)
-        (void)cudaEventDestroy((cudaEvent_t)fence);
+        (void)cudaEventDestroy(fence->event);
+    free(fence);
 }
 
 static void close_device(bw_device *device) {
@@ -79,20 +98,21 @@ static void close_device(bw_device *device) {
     release_pinned(device, gpu->published);
     if (gpu->graph)
         (void)cudaGraphExecDestroy(gpu->graph);
-    if (gpu->stream)
-        (void)cudaStreamDestroy(gpu->stream);
+    for (int lane = BW_MAIN; lane <= BW_SIDE; lane++)
+        if (gpu->streams[lane])
+            (void)cudaStreamDestroy(gpu->streams[lane]);
     free(gpu);
 }
 
-static bw_status open_device(int index, int threads, bw_device **device, bw_error *error) {
-    (void)threads;
+static bw_status open_device(bw_device_choice choice, bw_device **device, bw_error *error) {
     bw_gpu *gpu = calloc(1, sizeof *gpu);
     if (!gpu)
         return bw_fail(error, BW_ERROR_DEVICE, "out of host memory");
     gpu->base.backend = &bw_cuda_backend;
-    gpu->index = index;
-    if (bw_gpu_ready(&gpu->base))
-        bw_gpu_check(gpu, cudaStreamCreateWithFlags(&gpu->stream, cudaStreamNonBlocking));
+    gpu->index = choice.index;
+    /* A lower number is a higher priority, which lets a halo pass a long kernel. */
+    for (int lane = BW_MAIN; lane <= BW_SIDE && bw_gpu_ready(&gpu->base); lane++)
+        bw_gpu_check(gpu, cudaStreamCreateWithPriority(&gpu->streams[lane], cudaStreamNonBlocking, -lane));
     gpu->tally = allocate(&gpu->base, sizeof *gpu->tally);
     gpu->published = allocate_pinned(&gpu->base, sizeof *gpu->published);
     if (gpu->base.error.status != BW_OK) {
@@ -104,39 +124,63 @@ static bw_status open_device(int index, int threads, bw_device **device, bw_erro
     return BW_OK;
 }
 
-static void upload(bw_device *device, bw_address to, const void *from, size_t bytes) {
-    bw_gpu_copy(device, to, (bw_address){(void *)from, 0}, bytes);
+/* Peer access goes one way, from the current device, and lasts as long as the process. */
+static bool connect_to(bw_device *device, bw_device *peer) {
+    bw_gpu *gpu = bw_gpu_ready(device);
+    int index = ((bw_gpu *)peer)->index, possible = 0;
+    if (!gpu || index == gpu->index)
+        return gpu != NULL;
+    if (!bw_gpu_check(gpu, cudaDeviceCanAccessPeer(&possible, gpu->index, index)) || !possible)
+        return false;
+    cudaError_t result = cudaDeviceEnablePeerAccess(index, 0);
+    (void)cudaGetLastError();
+    /* Without NVSwitch a device has at most eight peers; the rest are staged. */
+    return result == cudaErrorPeerAccessAlreadyEnabled ||
+           (result != cudaErrorTooManyPeers && bw_gpu_check(gpu, result));
 }
 
-static void download(bw_device *device, void *to, bw_address from, size_t bytes) {
-    bw_gpu_copy(device, (bw_address){to, 0}, from, bytes);
+static void upload(bw_device *device, bw_lane lane, bw_address to, const void *from, size_t bytes) {
+    bw_gpu_copy(device, lane, to, (bw_address){(void *)from, 0}, bytes);
+}
+
+static void download(bw_device *device, bw_lane lane, void *to, bw_address from, size_t bytes) {
+    bw_gpu_copy(device, lane, (bw_address){to, 0}, from, bytes);
 }
 
 static bw_fence *create_fence(bw_device *device) {
     bw_gpu *gpu = bw_gpu_ready(device);
-    cudaEvent_t event = NULL;
-    if (gpu)
-        bw_gpu_check(gpu, cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
-    return (bw_fence *)event;
+    bw_fence *fence = gpu ? malloc(sizeof *fence) : NULL;
+    if (!gpu ||
+        !bw_gpu_check(gpu, fence ? cudaEventCreateWithFlags(&fence->event, cudaEventDisableTiming)
+                                 : cudaErrorMemoryAllocation) ||
+        !fence) {
+        free(fence);
+        return NULL;
+    }
+    fence->index = gpu->index;
+    return fence;
 }
 
-static void signal_fence(bw_device *device, bw_fence *fence) {
+static void signal_fence(bw_device *device, bw_lane lane, bw_fence *fence) {
     bw_gpu *gpu = bw_gpu_ready(device);
     if (gpu)
-        bw_gpu_check(gpu, cudaEventRecord((cudaEvent_t)fence, gpu->stream));
+        bw_gpu_check(gpu, cudaEventRecord(fence->event, gpu->streams[lane]));
 }
 
-static void await_fence(bw_device *device, bw_fence *fence) {
+static void await_fence(bw_device *device, bw_lane lane, bw_fence *fence) {
     bw_gpu *gpu = bw_gpu_ready(device);
     if (gpu)
-        bw_gpu_check(gpu, cudaStreamWaitEvent(gpu->stream, (cudaEvent_t)fence, 0));
+        bw_gpu_check(gpu, cudaStreamWaitEvent(gpu->streams[lane], fence->event, 0));
 }
 
 static bw_status wait_for(bw_fence *fence, bw_error *error) {
-    cudaError_t result = cudaEventSynchronize((cudaEvent_t)fence);
-    return result == cudaSuccess
-               ? BW_OK
-               : bw_fail(error, BW_ERROR_DEVICE, "a CUDA device failed: %s", cudaGetErrorString(result));
+    /* A new thread would otherwise open device 0, which may not be ours to use. */
+    cudaError_t result = cudaSetDevice(fence->index);
+    if (result == cudaSuccess)
+        result = cudaEventSynchronize(fence->event);
+    if (result != cudaSuccess)
+        return bw_fail(error, BW_ERROR_DEVICE, "cuda:%d failed: %s", fence->index, cudaGetErrorString(result));
+    return BW_OK;
 }
 
 static void collect(bw_device *device, bw_tally *tally) {
@@ -145,8 +189,8 @@ static void collect(bw_device *device, bw_tally *tally) {
         return;
     void *parameters[] = {&gpu->published, &gpu->tally};
     dim3 one = {1, 1, 1}, words = {sizeof *tally / sizeof(unsigned), 1, 1};
-    if (bw_gpu_check(gpu, cudaLaunchKernel(bw_cuda_publish, one, words, parameters, 0, gpu->stream)) &&
-        bw_gpu_check(gpu, cudaStreamSynchronize(gpu->stream)))
+    if (bw_gpu_check(gpu, cudaLaunchKernel(bw_cuda_publish, one, words, parameters, 0, gpu->streams[BW_MAIN])) &&
+        bw_gpu_check(gpu, cudaStreamSynchronize(gpu->streams[BW_MAIN])))
         bw_tally_merge(tally, gpu->published);
 }
 
@@ -162,6 +206,7 @@ const bw_backend bw_cuda_backend = {
     .release_pinned = release_pinned,
     .launch = bw_gpu_launch,
     .recurring = bw_gpu_recurring,
+    .connect = connect_to,
     .copy = bw_gpu_copy,
     .upload = upload,
     .download = download,

@@ -26,7 +26,7 @@ template <int shape> FN bool find_place(const bw_range &range, Place &at) {
     }
     at.x = range.low[0] + column;
     at.y = range.low[1] + row;
-    at.z = range.low[2] + (range.backward ? gridDim.z - 1 - blockIdx.z : blockIdx.z);
+    at.z = bw_range_plane(&range, range.backward ? gridDim.z - 1 - blockIdx.z : blockIdx.z);
     at.grid = range.grid;
     at.other = range.other;
     at.i = index_of(at.grid, at.x, at.y, at.z);

@@ -1,4 +1,4 @@
-/* One slab's use of a CUDA device: a stream of its own. */
+/* One slab's use of a CUDA device: a stream for each lane. */
 #ifndef BW_CUDA_GPU_H
 #define BW_CUDA_GPU_H
 
@@ -25,7 +25,7 @@ typedef struct bw_cuda_jobs {
 typedef struct bw_gpu {
     bw_device base;
     int index;
-    cudaStream_t stream;
+    cudaStream_t streams[2];
     bw_tally *tally, *published; /* on the device, and pinned */
     bool holding;
     bw_cuda_jobs held, captured;
@@ -39,7 +39,7 @@ bool bw_gpu_check(bw_gpu *gpu, cudaError_t result);
 bw_gpu *bw_gpu_ready(bw_device *device);
 
 void bw_gpu_launch(bw_device *device, const bw_launch *launch);
-void bw_gpu_copy(bw_device *device, bw_address to, bw_address from, size_t bytes);
+void bw_gpu_copy(bw_device *device, bw_lane lane, bw_address to, bw_address from, size_t bytes);
 void bw_gpu_recurring(bw_device *device, bool on);
 
 #endif

@@ -15,7 +15,8 @@ static unsigned blocks_for(int count, int block) { return (unsigned)(count + blo
 
 static void start_job(bw_gpu *gpu, const bw_cuda_job *job, const void *args) {
     if (!job->entry) {
-        bw_gpu_check(gpu, cudaMemcpyAsync(job->fields[0], job->fields[1], job->bytes, cudaMemcpyDefault, gpu->stream));
+        bw_gpu_check(
+            gpu, cudaMemcpyAsync(job->fields[0], job->fields[1], job->bytes, cudaMemcpyDefault, gpu->streams[BW_MAIN]));
         return;
     }
     const int *size = job->range.size, shape = job->entry->shape;
@@ -26,7 +27,7 @@ static void start_job(bw_gpu *gpu, const bw_cuda_job *job, const void *args) {
         block = (dim3){BW_CUDA_TILE_X, BW_CUDA_TILE_Y, 1};
     }
     void *parameters[] = {(void *)&job->range, (void *)args, (void *)job->fields, &gpu->tally};
-    bw_gpu_check(gpu, cudaLaunchKernel(job->entry->function, grid, block, parameters, 0, gpu->stream));
+    bw_gpu_check(gpu, cudaLaunchKernel(job->entry->function, grid, block, parameters, 0, gpu->streams[BW_MAIN]));
 }
 
 static void capture_held(bw_gpu *gpu) {
@@ -34,12 +35,12 @@ static void capture_held(bw_gpu *gpu) {
         bw_gpu_check(gpu, cudaGraphExecDestroy(gpu->graph));
     gpu->graph = NULL;
     gpu->captured = gpu->held;
-    if (!bw_gpu_check(gpu, cudaStreamBeginCapture(gpu->stream, cudaStreamCaptureModeThreadLocal)))
+    if (!bw_gpu_check(gpu, cudaStreamBeginCapture(gpu->streams[BW_MAIN], cudaStreamCaptureModeThreadLocal)))
         return;
     for (const bw_cuda_job *job = gpu->held.jobs; job < gpu->held.jobs + gpu->held.count; job++)
         start_job(gpu, job, job->args);
     cudaGraph_t graph = NULL;
-    if (bw_gpu_check(gpu, cudaStreamEndCapture(gpu->stream, &graph)))
+    if (bw_gpu_check(gpu, cudaStreamEndCapture(gpu->streams[BW_MAIN], &graph)))
         bw_gpu_check(gpu, cudaGraphInstantiateWithFlags(&gpu->graph, graph, 0));
     if (graph)
         bw_gpu_check(gpu, cudaGraphDestroy(graph));
@@ -52,7 +53,7 @@ bw_gpu *bw_gpu_ready(bw_device *device) {
             memcmp(gpu->held.jobs, gpu->captured.jobs, gpu->held.count * sizeof(bw_cuda_job)) != 0)
             capture_held(gpu);
         if (device->error.status == BW_OK)
-            bw_gpu_check(gpu, cudaGraphLaunch(gpu->graph, gpu->stream));
+            bw_gpu_check(gpu, cudaGraphLaunch(gpu->graph, gpu->streams[BW_MAIN]));
     }
     gpu->held.count = 0;
     return device->error.status == BW_OK ? gpu : NULL;
@@ -78,7 +79,14 @@ void bw_gpu_launch(bw_device *device, const bw_launch *launch) {
     submit(device, &job, launch->args, launch->args_size);
 }
 
-void bw_gpu_copy(bw_device *device, bw_address to, bw_address from, size_t bytes) {
+void bw_gpu_copy(bw_device *device, bw_lane lane, bw_address to, bw_address from, size_t bytes) {
+    if (lane == BW_SIDE) {
+        bw_gpu *gpu = bw_gpu_ready(device);
+        if (gpu)
+            bw_gpu_check(
+                gpu, cudaMemcpyAsync(bw_pointer(to), bw_pointer(from), bytes, cudaMemcpyDefault, gpu->streams[lane]));
+        return;
+    }
     bw_cuda_job job;
     memset(&job, 0, sizeof job);
     job.bytes = bytes;

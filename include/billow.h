@@ -246,20 +246,47 @@ typedef struct bw_device_info {
     char notes[128];              /* threads and instruction set, or multiprocessors and compute capability */
     uint64_t memory, free_memory; /* bytes */
     uint64_t max_cells;           /* in one slab, whatever the memory */
+    uint64_t serial;              /* tells a machine's devices apart, however they are numbered; 0 for the CPU */
+    double speed;                 /* an estimate of cells stepped each second */
 } bw_device_info;
 
 /* Fills up to `capacity` entries, fastest first, and returns how many it filled. */
 BW_API int bw_devices(bw_device_info *devices, int capacity);
 
+/* ---- Clusters ---- */
+
+/* The processes of an MPI job, which share a simulation as one slab each. Every rank makes the same calls in the same
+ * order, from the thread that joined, and a call that fails on one rank fails on all. NULL is a lone process. */
+typedef struct bw_cluster bw_cluster;
+
+/* Gives NULL unless an MPI launcher started this process, or it has already initialised MPI. */
+BW_API bw_status bw_cluster_join(bw_cluster **cluster, bw_error *error);
+BW_API int bw_cluster_rank(const bw_cluster *cluster);
+
+/* Shares the outcome of the caller's own work: if any rank passes a failure, all return it. */
+BW_API bw_status bw_cluster_agree(bw_cluster *cluster, bw_status status, bw_error *error);
+
+/* Sets the flag on every rank if any has it set. */
+BW_API bw_status bw_cluster_any(bw_cluster *cluster, bool *flag, bw_error *error);
+
+/* Whether this rank failed where the others could not hear of it, so that they are still waiting. */
+BW_API bool bw_cluster_is_broken(const bw_cluster *cluster);
+
+/* Call it last. Leaving a broken cluster has MPI end the whole job, this process too, with `code`. */
+BW_API void bw_cluster_leave(bw_cluster *cluster, int code);
+
 /* ---- Simulations ---- */
 
 typedef struct bw_sim_options {
     const char *devices; /* one slab an entry, such as "cuda:0,cpu"; "cuda" is every GPU; NULL is "auto" */
-    int threads;         /* CPU threads; 0 is one for each processor */
+    int threads;         /* that this process's CPU slabs share; 0 is one for each processor */
+    bw_cluster *cluster; /* if not NULL, each machine's ranks take the entries of `devices` in turn */
+    uint64_t identity;   /* ranks that differ in this are refused, such as by bw_script_fingerprint */
 } bw_sim_options;
 
 typedef struct bw_slab_plan {
     bw_device_info device;
+    int machine;       /* the lowest rank on its machine */
     int first, planes; /* its share of the cells along Z */
     uint64_t bytes;    /* with the renderer's, if the scene's formats need one */
 } bw_slab_plan;
@@ -294,6 +321,8 @@ typedef struct bw_stats {
     double divergence_before, divergence_after; /* RMS over fluid cells in 1/s, of the last projection */
     double max_speed;                           /* largest velocity component */
     double mass;                                /* sum of density x cell volume */
+    int64_t exchanges;                          /* rounds of copies between slabs, in this frame */
+    int64_t messages, message_bytes;            /* that the busiest slab sent in them */
 } bw_stats;
 
 BW_API const bw_stats *bw_sim_stats(const bw_sim *sim);
@@ -303,6 +332,9 @@ BW_API bw_status bw_sim_advance(bw_sim *sim, bw_error *error);
 
 /* A field's extent along X, Y and Z. In host memory X runs fastest, then Y, then Z. */
 BW_API void bw_field_extent(const bw_grid *grid, bw_field field, int extent[3]);
+
+/* The planes along Z that this process reads and writes: all of a field's, except in a cluster. */
+BW_API void bw_sim_planes(const bw_sim *sim, bw_field field, int *first, int *count);
 
 BW_API bw_status bw_sim_read(bw_sim *sim, bw_field field, float *values, bw_error *error);
 
@@ -336,7 +368,8 @@ typedef struct bw_renderer bw_renderer;
 BW_API bw_status bw_renderer_create(bw_sim *sim, bw_renderer **renderer, bw_error *error);
 BW_API void bw_renderer_destroy(bw_renderer *renderer);
 
-/* The current frame as 8-bit sRGB with straight alpha: RGBA, top row first. */
+/* The current frame as 8-bit sRGB with straight alpha: RGBA, top row first. In a cluster only rank 0 gets
+ * it, and the others may pass NULL, here and as the staging of bw_render_start. */
 BW_API bw_status bw_render(bw_renderer *renderer, uint8_t *pixels, bw_error *error);
 
 /* ---- Reading without waiting ---- */
@@ -364,7 +397,8 @@ typedef struct bw_export_options {
     const bw_script *script; /* gives the manifest its params and the run its identity; may be NULL */
 } bw_export_options;
 
-/* Writes the formats of the scene's output on worker threads. Each file appears whole or not at all. */
+/* Writes the formats of the scene's output on worker threads. Each file appears whole or not at all. In a cluster
+ * each rank writes its planes of the npy files, so those need a folder that all ranks share. */
 typedef struct bw_exporter bw_exporter;
 
 /* Destroy it before the simulation. */

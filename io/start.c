@@ -7,7 +7,8 @@ static bw_reserve_fn *output_of(const bw_scene *scene) {
 
 bw_status bw_plan_make(const bw_scene *scene, const bw_sim_options *options, bw_plan *plan, bw_error *error) {
     bw_device_choice choices[BW_MAX_SLABS];
-    return bw_plan_with(scene, options, output_of(scene), plan, choices, error);
+    return bw_cluster_agree(options->cluster, bw_plan_with(scene, options, output_of(scene), plan, choices, error),
+                            error);
 }
 
 bw_status bw_sim_create(const bw_scene *scene, const bw_sim_options *options, bw_sim **sim, bw_error *error) {

@@ -12,8 +12,9 @@ _Static_assert(MAX_SUNS == BW_MAX_LIGHTS, "kernels hold every light");
 enum { MOST_LIGHT_CELLS = 20000000, PYRAMID_TOP = 6 };
 static const float cells_a_sample = 0.8f;
 
-static void create_sheet(bw_team *team, bw_sheet *sheet, const int cells[3], int element, const bw_split *split) {
-    sheet->layout = bw_layout_make(BW_PLAIN, cells, NULL, split);
+static void create_sheet(bw_team *team, bw_sheet *sheet, bw_layout_kind kind, const int cells[3], int element,
+                         const bw_split *split) {
+    sheet->layout = bw_layout_make(kind, cells, NULL, split);
     bw_array_create(team, &sheet->array, &sheet->layout, element);
 }
 
@@ -27,34 +28,38 @@ static int divide_cells(const int cells[3], int factor, int coarse[3]) {
     return longest;
 }
 
-static bw_split on_first_slab(int slabs, int planes) {
-    bw_split split = {.slabs = slabs};
-    for (int s = 1; s <= slabs; s++)
-        split.starts[s] = planes;
-    return split;
-}
-
-static void allocate(bw_renderer *r, bw_team *team, const bw_layout *grid, const bw_scene *scene) {
-    int light[3], cells[3];
+static void allocate_light(bw_renderer *r, bw_team *team, const bw_layout *grid, const bw_scene *scene) {
+    int light[3], cells[3], depths = scene->light_count * (int)sizeof(float);
     do
         divide_cells(grid->cells, ++r->grain, light);
     while ((int64_t)light[0] * light[1] * light[2] > MOST_LIGHT_CELLS);
+    bw_split split = bw_split_coarsened(&grid->split, r->grain);
+    create_sheet(team, &r->pyramid[r->levels++], BW_LAYERS, light, sizeof(float), &split);
+    create_sheet(team, &r->depth, BW_LAYERS, light, depths, &split);
+    create_sheet(team, &r->glow, BW_LAYERS, light, 2 * sizeof(int), &split);
     for (bool top = false; !top; r->levels++) {
-        top = divide_cells(light, 1 << r->levels, cells) <= PYRAMID_TOP && r->levels > 0;
-        create_sheet(team, &r->pyramid[r->levels], cells, sizeof(float), NULL);
+        top = divide_cells(light, 1 << r->levels, cells) <= PYRAMID_TOP;
+        create_sheet(team, &r->pyramid[r->levels], BW_PLAIN, cells, sizeof(float), NULL);
     }
-    create_sheet(team, &r->depth, light, scene->light_count * (int)sizeof(float), NULL);
-    create_sheet(team, &r->glow, light, 2 * sizeof(int), NULL);
+    create_sheet(team, &r->shadows, BW_PLAIN, r->pyramid[1].layout.cells, depths, NULL);
     divide_cells(light, BRICK, cells);
     for (int k = 0; k < 2; k++)
-        create_sheet(team, &r->clearance[k], cells, sizeof(int), NULL);
-    create_sheet(team, &r->prop_table, (int[]){PROP_FLOATS, scene->collider_count, 1}, sizeof(float), NULL);
+        create_sheet(team, &r->clearance[k], BW_PLAIN, cells, sizeof(int), NULL);
+    create_sheet(team, &r->prop_table, BW_PLAIN, (int[]){PROP_FLOATS, scene->collider_count, 1}, sizeof(float), NULL);
+}
 
-    const int *size = scene->output.size;
-    bw_split every_layer = on_first_slab(team->count, team->count), one = on_first_slab(team->count, 1);
-    create_sheet(team, &r->layer, (int[]){size[0], size[1], 1}, 4 * sizeof(float), NULL);
-    create_sheet(team, &r->layers, (int[]){size[0], size[1], team->count}, 4 * sizeof(float), &every_layer);
-    create_sheet(team, &r->pixels, (int[]){size[0], size[1], 1}, sizeof(int), &one);
+static void allocate(bw_renderer *r, bw_team *team, const bw_layout *grid, const bw_scene *scene) {
+    allocate_light(r, team, grid, scene);
+    const int *size = scene->output.size, rows[3] = {size[0], 1, size[1]}, paint = 4 * sizeof(float);
+    bw_split bands = {.slabs = team->count}, first = bands;
+    for (int s = 1; s <= team->count; s++) {
+        bands.starts[s] = size[1] * s / team->count;
+        first.starts[s] = size[1];
+    }
+    create_sheet(team, &r->layer, BW_PLAIN, (int[]){size[0], size[1], 1}, paint, NULL);
+    create_sheet(team, &r->bands, BW_PLAIN, rows, team->count * paint, &bands);
+    create_sheet(team, &r->band, BW_PLAIN, rows, sizeof(int), &bands);
+    create_sheet(team, &r->picture, BW_PLAIN, rows, sizeof(int), &first);
 }
 
 void bw_renderer_reserve(bw_team *team, const bw_layout *cells, const bw_scene *scene) {
@@ -74,10 +79,10 @@ static bw_status upload_props(bw_renderer *r, bw_error *error) {
             float shape;
         } prop = {{centre, b.extent, b.axes[0], b.axes[1], b.axes[2], bw_vec(c->color, 1)}, (float)b.shape};
         _Static_assert(sizeof prop == PROP_FLOATS * sizeof(float), "kernels read props as floats");
-        for (int s = 0; s < sim->team.count; s++) {
-            bw_device *device = sim->team.slabs[s].device;
-            device->backend->upload(device, bw_array_address(&r->prop_table.array, s, r->props * PROP_FLOATS), &prop,
-                                    sizeof prop);
+        for (int s = sim->team.begin; s < sim->team.end; s++) {
+            bw_device *device = bw_team_device(&sim->team, s);
+            device->backend->upload(device, BW_MAIN, bw_array_address(&r->prop_table.array, s, r->props * PROP_FLOATS),
+                                    &prop, sizeof prop);
         }
         BW_TRY(bw_team_finish(&sim->team, error));
         r->props++;
@@ -86,17 +91,13 @@ static bw_status upload_props(bw_renderer *r, bw_error *error) {
 }
 
 bw_status bw_renderer_create(bw_sim *sim, bw_renderer **renderer, bw_error *error) {
-    const int *size = sim->scene.output.size;
     *renderer = NULL;
-    if ((int64_t)size[0] * size[1] * 4 * sim->team.count > INT32_MAX)
-        return bw_fail(error, BW_ERROR_INPUT, "a picture of %d x %d is too large for %d slabs", size[0], size[1],
-                       sim->team.count);
     bw_renderer *r = calloc(1, sizeof *r);
     if (!r)
-        return bw_fail(error, BW_ERROR_DEVICE, "out of host memory");
+        return bw_sim_agree(sim, bw_fail(error, BW_ERROR_DEVICE, "out of host memory"), error);
     r->sim = sim;
     allocate(r, &sim->team, &sim->layout, &sim->scene);
-    bw_status status = upload_props(r, error);
+    bw_status status = bw_sim_agree(sim, upload_props(r, error), error);
     if (status == BW_OK)
         *renderer = r;
     else
@@ -107,10 +108,9 @@ bw_status bw_renderer_create(bw_sim *sim, bw_renderer **renderer, bw_error *erro
 void bw_renderer_destroy(bw_renderer *r) {
     if (!r)
         return;
-    bw_error ignored;
-    (void)bw_team_finish(&r->sim->team, &ignored);
-    bw_sheet *sheets[] = {&r->depth,      &r->glow,  &r->clearance[0], &r->clearance[1],
-                          &r->prop_table, &r->layer, &r->layers,       &r->pixels};
+    bw_team_settle(&r->sim->team);
+    bw_sheet *sheets[] = {&r->depth,      &r->glow,  &r->shadows, &r->clearance[0], &r->clearance[1],
+                          &r->prop_table, &r->layer, &r->bands,   &r->band,         &r->picture};
     for (int k = 0; k < BW_COUNT(sheets); k++)
         bw_array_destroy(&r->sim->team, &sheets[k]->array);
     for (int k = 0; k < r->levels; k++)
@@ -147,7 +147,30 @@ static Stage set_stage(const bw_renderer *r) {
     return stage;
 }
 
-static size_t picture_bytes(const bw_renderer *r) { return (size_t)r->pixels.layout.plane * sizeof(int); }
+static size_t picture_bytes(const bw_renderer *r) { return (size_t)r->layer.layout.plane * sizeof(int); }
+
+/* Each slab gets its rows of every layer. */
+static void deal_layers(bw_renderer *r) {
+    bw_exchange exchange = {.team = &r->sim->team};
+    for (int target = 0; target < exchange.team->count; target++) {
+        Layout rows = bw_layout_view(&r->bands.layout, target);
+        size_t bytes = (size_t)rows.count * rows.plane * r->layer.array.element;
+        for (int source = 0; source < exchange.team->count; source++)
+            bw_exchange_add(&exchange, target, (bw_address){r->bands.array.at[target].buffer, source * bytes}, source,
+                            bw_array_address(&r->layer.array, source, rows.first * rows.plane), bytes);
+    }
+    bw_exchange_run(&exchange);
+}
+
+static void join_bands(bw_renderer *r) {
+    bw_exchange exchange = {.team = &r->sim->team};
+    for (int source = 0; source < exchange.team->count; source++) {
+        Layout rows = bw_layout_view(&r->band.layout, source);
+        bw_exchange_add(&exchange, 0, bw_array_address(&r->picture.array, 0, rows.first * rows.plane), source,
+                        r->band.array.at[source], (size_t)rows.count * rows.plane * sizeof(int));
+    }
+    bw_exchange_run(&exchange);
+}
 
 static void queue_picture(bw_renderer *r, void *pixels) {
     bw_sim *sim = r->sim;
@@ -163,24 +186,29 @@ static void queue_picture(bw_renderer *r, void *pixels) {
     bw_aim_camera(&sim->scene, &sim->plan.grid, &args.stage.eye, &args.lens);
     bw_light_smoke(r, &args.stage);
     bw_march(&sim->team, 0, bw_box_with(bw_box_cells(&r->layer.layout), &sim->layout), args,
-             (march_Fields){&r->layer.array, sim->density, &r->glow.array, &r->clearance[1].array, &r->depth.array,
+             (march_Fields){&r->layer.array, sim->density, &r->glow.array, &r->clearance[1].array, &r->shadows.array,
                             &r->pyramid[1].array, &r->prop_table.array});
-    bw_gather(&sim->team, r->layers.array.at[0], &r->layer.array);
-    bw_develop(&sim->team, 0, bw_box_cells(&r->pixels.layout),
+    deal_layers(r);
+    bw_develop(&sim->team, 0, bw_box_cells(&r->band.layout),
                (develop_Args){args.lens, bw_vec(look->background, 1), sim->team.count, !look->transparent,
                               (float)exp2(look->exposure)},
-               (develop_Fields){&r->pixels.array, &r->layers.array});
-    bw_device *device = sim->team.slabs[0].device;
-    device->backend->download(device, pixels, r->pixels.array.at[0], picture_bytes(r));
+               (develop_Fields){&r->band.array, &r->bands.array});
+    join_bands(r);
+    if (sim->team.begin == 0) {
+        bw_device *device = bw_team_device(&sim->team, 0);
+        device->backend->download(device, BW_MAIN, pixels, r->picture.array.at[0], picture_bytes(r));
+    }
 }
 
 bw_status bw_render(bw_renderer *renderer, uint8_t *pixels, bw_error *error) {
     queue_picture(renderer, pixels);
-    return bw_team_finish(&renderer->sim->team, error);
+    return bw_sim_agree(renderer->sim, bw_team_finish(&renderer->sim->team, error), error);
 }
 
 bw_status bw_render_start(bw_renderer *renderer, bw_staging *staging, bw_error *error) {
-    BW_TRY(bw_staging_holds(staging, picture_bytes(renderer), error));
-    queue_picture(renderer, staging->memory);
-    return bw_staging_signal(staging, error);
+    bw_sim *sim = renderer->sim;
+    BW_TRY(bw_sim_agree(sim, sim->team.begin == 0 ? bw_staging_holds(staging, picture_bytes(renderer), error) : BW_OK,
+                        error));
+    queue_picture(renderer, staging ? staging->memory : NULL);
+    return bw_sim_agree(sim, staging ? bw_staging_signal(staging, error) : bw_team_status(&sim->team, error), error);
 }

@@ -24,8 +24,12 @@ struct bw_renderer {
     int props;
     int levels;
     bw_sheet pyramid[BW_MAX_PYRAMID]; /* murk: optical depth across a light cell. The first is the light grid */
-    bw_sheet depth, glow, clearance[2], prop_table;
-    bw_sheet layer, layers, pixels; /* the last two are on the first slab only */
+    bw_sheet depth, glow;             /* on the light grid */
+    bw_sheet shadows;                 /* the depth at half its resolution, for surfaces */
+    bw_sheet clearance[2], prop_table;
+    bw_sheet layer;       /* this slab's part of every ray */
+    bw_sheet bands, band; /* for this slab's rows: every slab's layer, and the pixels */
+    bw_sheet picture;     /* on the first slab */
 };
 
 bw_reserve_fn bw_renderer_reserve;

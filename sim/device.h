@@ -1,14 +1,14 @@
 /* What a back end supplies: memory, launches, copies, fences and tallies. It holds no physics.
  *
- * A device runs its work in the order given, perhaps after the call has returned. Its first failure stays in
- * `error`, and from then on it ignores work, so that callers check only where they wait. */
+ * A device has two lanes, and runs each one's work in the order given, perhaps after the call has returned. Its first
+ * failure stays in `error`, and from then on it ignores work, so that callers check only where they wait. */
 #ifndef BW_DEVICE_H
 #define BW_DEVICE_H
 
 #include "billow.h"
 #include "sim/tally.h"
 
-enum { BW_MAX_FIELDS = 16 };
+enum { BW_MAX_FIELDS = 16, BW_MAX_ARGS = 512 /* bytes */ };
 
 /* Kernels come in two sets, because only the solver's must round alike everywhere. */
 typedef enum bw_kernel_set { BW_SET_sim, BW_SET_render, BW_SET_COUNT } bw_kernel_set;
@@ -21,6 +21,7 @@ typedef struct bw_address {
 /* The cells that a launch covers. For a RUNS kernel, X starts at 0 and spans a multiple of MAX_LANES. */
 typedef struct bw_range {
     int low[3], size[3];
+    int gap;      /* planes left out between the first half of them and the second */
     int backward; /* a hint to start from the last plane, which the cache may still hold */
     Layout grid, other;
 } bw_range;
@@ -29,7 +30,7 @@ typedef struct bw_launch {
     bw_kernel_set set;
     int entry; /* the variant's place in the set's list */
     bw_range range;
-    const void *args;
+    int args[BW_MAX_ARGS / sizeof(int)];
     size_t args_size;
     int field_count;
     bw_address fields[BW_MAX_FIELDS]; /* of index 0; unused ones have no buffer */
@@ -37,6 +38,16 @@ typedef struct bw_launch {
 
 typedef struct bw_backend bw_backend;
 typedef struct bw_fence bw_fence;
+
+/* Kernels run on the main lane. The side lane lets copies run beside them. */
+typedef enum bw_lane { BW_MAIN, BW_SIDE } bw_lane;
+
+typedef struct bw_device_choice {
+    const bw_backend *backend;
+    int index;
+    /* A CPU slab's threads: `threads`, or else the processors over `processes`, shared by `slabs`. */
+    int threads, processes, slabs;
+} bw_device_choice;
 
 typedef struct bw_device {
     const bw_backend *backend;
@@ -49,8 +60,8 @@ struct bw_backend {
 
     /* Where there are none, `why` says so. */
     int (*count)(bw_error *why);
-    bw_status (*describe)(int index, int threads, bw_device_info *info, bw_error *error);
-    bw_status (*open)(int index, int threads, bw_device **device, bw_error *error);
+    bw_status (*describe)(bw_device_choice choice, bw_device_info *info, bw_error *error);
+    bw_status (*open)(bw_device_choice choice, bw_device **device, bw_error *error);
     void (*close)(bw_device *device);
 
     void *(*allocate)(bw_device *device, size_t bytes); /* zeroed */
@@ -62,17 +73,18 @@ struct bw_backend {
     /* Brackets work that will probably be asked for again, unchanged. */
     void (*recurring)(bw_device *device, bool on);
 
-    /* The source may be on any device of this back end. */
-    void (*copy)(bw_device *device, bw_address to, bw_address from, size_t bytes);
-    void (*upload)(bw_device *device, bw_address to, const void *from, size_t bytes);
-    void (*download)(bw_device *device, void *to, bw_address from, size_t bytes);
+    /* Lets it copy from another device of this back end, if it can. */
+    bool (*connect)(bw_device *device, bw_device *peer);
+    void (*copy)(bw_device *device, bw_lane lane, bw_address to, bw_address from, size_t bytes);
+    void (*upload)(bw_device *device, bw_lane lane, bw_address to, const void *from, size_t bytes);
+    void (*download)(bw_device *device, bw_lane lane, void *to, bw_address from, size_t bytes);
 
     bw_fence *(*create_fence)(bw_device *device);
     void (*destroy_fence)(bw_device *device, bw_fence *fence);
     /* Puts the fence after the work so far. */
-    void (*signal)(bw_device *device, bw_fence *fence);
+    void (*signal)(bw_device *device, bw_lane lane, bw_fence *fence);
     /* Holds later work until a fence of this back end is passed. */
-    void (*await)(bw_device *device, bw_fence *fence);
+    void (*await)(bw_device *device, bw_lane lane, bw_fence *fence);
     /* Holds the calling thread, which may be any. */
     bw_status (*wait)(bw_fence *fence, bw_error *error);
 
@@ -82,14 +94,16 @@ struct bw_backend {
 
 extern const bw_backend bw_cpu_backend, bw_cuda_backend;
 
-typedef struct bw_device_choice {
-    const bw_backend *backend;
-    int index;
-} bw_device_choice;
+bool bw_is_auto(const char *list);
 
-/* Reads a device list, such as "cuda:0,cpu" or "auto". */
+/* Reads a device list, such as "cuda:0,cpu". For "auto" it gives every device of the fastest kind present. */
 bw_status bw_choose_devices(const char *list, bw_device_choice choices[BW_MAX_SLABS], int *count, bw_error *error);
-bw_status bw_describe_device(bw_device_choice choice, int threads, bw_device_info *info, bw_error *error);
+bw_status bw_describe_device(bw_device_choice choice, bw_device_info *info, bw_error *error);
+
+/* The plane that comes k-th in a range. */
+BW_ANYWHERE int bw_range_plane(const bw_range *range, int k) {
+    return range->low[2] + k + (2 * k >= range->size[2] ? range->gap : 0);
+}
 
 static inline void *bw_pointer(bw_address address) {
     return address.buffer ? (char *)address.buffer + address.offset : NULL;

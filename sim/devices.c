@@ -9,31 +9,28 @@
 /* Fastest first. */
 static const bw_backend *const backends[] = {&bw_cuda_backend, &bw_cpu_backend};
 
-bw_status bw_describe_device(bw_device_choice choice, int threads, bw_device_info *info, bw_error *error) {
+bw_status bw_describe_device(bw_device_choice choice, bw_device_info *info, bw_error *error) {
     *info = (bw_device_info){.max_cells = INT32_MAX}; /* kernels index with 32 bits */
     if (choice.backend->is_host)
         snprintf(info->id, sizeof info->id, "%s", choice.backend->name);
     else
         snprintf(info->id, sizeof info->id, "%s:%d", choice.backend->name, choice.index);
-    return choice.backend->describe(choice.index, threads, info, error);
+    return choice.backend->describe(choice, info, error);
 }
 
-static int usable_devices(bw_device_choice *choices, bw_device_info *infos, int capacity) {
+static bw_device_choice choice_of(const bw_backend *backend, int index) {
+    return (bw_device_choice){backend, index, .processes = 1, .slabs = 1};
+}
+
+int bw_devices(bw_device_info *devices, int capacity) {
     int found = 0;
     bw_error ignored;
     for (int b = 0; b < BW_COUNT(backends); b++) {
         int count = backends[b]->count(&ignored);
-        for (int index = 0; index < count && found < capacity; index++) {
-            choices[found] = (bw_device_choice){backends[b], index};
-            found += bw_describe_device(choices[found], 0, &infos[found], &ignored) == BW_OK;
-        }
+        for (int index = 0; index < count && found < capacity; index++)
+            found += bw_describe_device(choice_of(backends[b], index), &devices[found], &ignored) == BW_OK;
     }
     return found;
-}
-
-int bw_devices(bw_device_info *devices, int capacity) {
-    bw_device_choice choices[BW_MAX_SLABS];
-    return usable_devices(choices, devices, capacity < BW_MAX_SLABS ? capacity : BW_MAX_SLABS);
 }
 
 /* Appends what one entry of a list names. */
@@ -59,16 +56,19 @@ static bw_status add_entry(const char *entry, int length, bw_device_choice *choi
     for (long index = first; index < (numbered ? first + 1 : present); index++) {
         if (*count == BW_MAX_SLABS)
             return bw_fail(error, BW_ERROR_INPUT, "a device list has at most %d entries", BW_MAX_SLABS);
-        choices[(*count)++] = (bw_device_choice){backend, (int)index};
+        choices[(*count)++] = choice_of(backend, (int)index);
     }
     return BW_OK;
 }
 
+bool bw_is_auto(const char *list) { return !list || strcmp(list, "auto") == 0; }
+
 bw_status bw_choose_devices(const char *list, bw_device_choice choices[BW_MAX_SLABS], int *count, bw_error *error) {
-    if (!list || strcmp(list, "auto") == 0) {
-        bw_device_info info;
-        *count = usable_devices(choices, &info, 1);
-        return *count ? BW_OK : bw_fail(error, BW_ERROR_DEVICE, "no device is usable");
+    if (bw_is_auto(list)) {
+        const bw_backend *const *backend = backends;
+        while ((*backend)->count(error) == 0) /* there is always a CPU */
+            backend++;
+        list = (*backend)->name;
     }
     *count = 0;
     for (const char *entry = list;; entry++) {

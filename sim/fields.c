@@ -5,32 +5,43 @@
 #include "sim/sim.h"
 #include "sim/staging.h"
 
-/* A field's unpadded array, of which each slab has its planes in a block of the pool. */
+/* A field's unpadded array. This process has the planes from `first` up to `end`. */
 typedef struct Dense {
-    int extent[3];
-    bw_array *array;
+    int extent[3], first, end;
+    size_t plane, values;
 } Dense;
 
-static size_t values_in(const int extent[3]) { return (size_t)extent[0] * extent[1] * extent[2]; }
+static int end_of_slab(const bw_sim *sim, int slab, int planes) {
+    return slab + 1 == sim->team.count ? planes : sim->layout.split.starts[slab + 1];
+}
 
-static Dense take_dense(bw_sim *sim, bw_field field) {
-    Dense dense = {.array = bw_pool_take(&sim->pool)};
+static Dense dense_of(const bw_sim *sim, bw_field field) {
+    Dense dense;
     bw_field_extent(&sim->plan.grid, field, dense.extent);
+    dense.first = sim->layout.split.starts[sim->team.begin];
+    dense.end = end_of_slab(sim, sim->team.end - 1, dense.extent[2]);
+    dense.plane = (size_t)dense.extent[0] * dense.extent[1];
+    dense.values = dense.plane * (dense.end - dense.first);
     return dense;
 }
 
-/* Copies each slab's planes out to `to`, or else in from `from`. */
-static void move_dense(bw_sim *sim, Dense dense, float *to, const float *from) {
-    size_t plane = (size_t)dense.extent[0] * dense.extent[1];
-    for (int s = 0; s < sim->team.count; s++) {
-        const int *starts = sim->layout.split.starts;
-        size_t first = starts[s], end = s + 1 == sim->team.count ? dense.extent[2] : starts[s + 1];
-        size_t bytes = (end - first) * plane * sizeof(float);
-        bw_device *device = sim->team.slabs[s].device;
+void bw_sim_planes(const bw_sim *sim, bw_field field, int *first, int *count) {
+    Dense dense = dense_of(sim, field);
+    *first = dense.first;
+    *count = dense.end - dense.first;
+}
+
+/* Copies each slab's planes, packed in a block of the pool, out to `to`, or else in from `from`. */
+static void move_dense(bw_sim *sim, Dense dense, const bw_array *packed, float *to, const float *from) {
+    for (int s = sim->team.begin; s < sim->team.end; s++) {
+        int first = sim->layout.split.starts[s];
+        size_t start = (first - dense.first) * dense.plane;
+        size_t bytes = (end_of_slab(sim, s, dense.extent[2]) - first) * dense.plane * sizeof(float);
+        bw_device *device = bw_team_device(&sim->team, s);
         if (to)
-            device->backend->download(device, to + first * plane, dense.array->at[s], bytes);
+            device->backend->download(device, BW_MAIN, to + start, packed->at[s], bytes);
         else
-            device->backend->upload(device, dense.array->at[s], from + first * plane, bytes);
+            device->backend->upload(device, BW_MAIN, packed->at[s], from + start, bytes);
     }
 }
 
@@ -47,89 +58,90 @@ static bw_status check_field(bw_field field, bw_error *error) {
 }
 
 static void queue_read(bw_sim *sim, bw_field field, float *values) {
-    Dense dense = take_dense(sim, field);
+    Dense dense = dense_of(sim, field);
+    bw_array *packed = bw_pool_take(&sim->pool);
     bw_box box = {.grid = &sim->layout, .other = &sim->multigrid.levels[0].layout};
     for (int axis = 0; axis < 3; axis++)
         box.high[axis] = dense.extent[axis];
     pack_Args args = {.width = dense.extent[0], .height = dense.extent[1]};
     if (is_state(field)) {
-        bw_pack(&sim->team, PACK_VALUES, box, args, (pack_Fields){dense.array, state_of(sim, field), NULL});
+        bw_pack(&sim->team, PACK_VALUES, box, args, (pack_Fields){packed, state_of(sim, field), NULL});
     } else if (field == BW_FIELD_PRESSURE) {
         bw_pack(&sim->team, PACK_BOARD, box, args,
-                (pack_Fields){dense.array, sim->pressure.colour[RED], sim->pressure.colour[BLACK]});
+                (pack_Fields){packed, sim->pressure.colour[RED], sim->pressure.colour[BLACK]});
     } else {
         args.invert = field == BW_FIELD_SOLID;
         args.bits = args.invert ? FLUID : (LIVE_FACE | OUTER_FACE) << (field - BW_FIELD_OPEN_U);
-        bw_pack(&sim->team, PACK_FLAG, box, args, (pack_Fields){dense.array, &sim->kinds, NULL});
+        bw_pack(&sim->team, PACK_FLAG, box, args, (pack_Fields){packed, &sim->kinds, NULL});
     }
-    move_dense(sim, dense, values, NULL);
-    bw_pool_give(&sim->pool, dense.array);
+    move_dense(sim, dense, packed, values, NULL);
+    bw_pool_give(&sim->pool, packed);
 }
 
 bw_status bw_sim_read(bw_sim *sim, bw_field field, float *values, bw_error *error) {
     BW_TRY(check_field(field, error));
     queue_read(sim, field, values);
-    return bw_team_finish(&sim->team, error);
+    return bw_sim_agree(sim, bw_team_finish(&sim->team, error), error);
 }
 
 bw_status bw_sim_read_start(bw_sim *sim, bw_field field, bw_staging *staging, bw_error *error) {
     BW_TRY(check_field(field, error));
-    int extent[3];
-    bw_field_extent(&sim->plan.grid, field, extent);
-    BW_TRY(bw_staging_holds(staging, values_in(extent) * sizeof(float), error));
+    BW_TRY(bw_sim_agree(sim, bw_staging_holds(staging, dense_of(sim, field).values * sizeof(float), error), error));
     queue_read(sim, field, staging->memory);
-    return bw_staging_signal(staging, error);
+    return bw_sim_agree(sim, bw_staging_signal(staging, error), error);
 }
 
 /* With no `values`, every one is `constant`. */
 static bw_status set_field(bw_sim *sim, bw_field field, const float *values, double constant, bw_error *error) {
-    Dense dense = take_dense(sim, field);
+    Dense dense = dense_of(sim, field);
+    bw_array *packed = bw_pool_take(&sim->pool);
     if (values)
-        move_dense(sim, dense, NULL, values);
+        move_dense(sim, dense, packed, NULL, values);
     int face = field >= BW_FIELD_U ? (int)field - BW_FIELD_U : -1;
     bw_unpack(&sim->team, 0, bw_box_padded(&sim->layout),
               (unpack_Args){dense.extent[0], dense.extent[1], face, values != NULL, (float)constant,
                             face < 0 ? 0 : sim->outside[face]},
-              (unpack_Fields){state_of(sim, field), dense.array, &sim->kinds});
-    bw_pool_give(&sim->pool, dense.array);
+              (unpack_Fields){state_of(sim, field), packed, &sim->kinds});
+    bw_pool_give(&sim->pool, packed);
     sim->velocity_is_projected = sim->velocity_is_projected && face < 0;
-    return bw_team_finish(&sim->team, error);
+    sim->is_measured = false;
+    return bw_sim_agree(sim, bw_team_finish(&sim->team, error), error);
+}
+
+static bw_status check_values(bw_field field, const float *values, size_t count, bw_error *error) {
+    for (size_t i = 0; i < count; i++)
+        if (!isfinite(values[i]) || (field == BW_FIELD_DENSITY && values[i] < 0))
+            return bw_fail(error, BW_ERROR_INPUT, "%s cannot be %g, as it is at index %zu", bw_field_name(field),
+                           values[i], i);
+    return BW_OK;
 }
 
 bw_status bw_sim_write(bw_sim *sim, bw_field field, const float *values, bw_error *error) {
     BW_TRY(check_field(field, error));
     if (!is_state(field))
         return bw_fail(error, BW_ERROR_INPUT, "%s cannot be written", bw_field_name(field));
-    int extent[3];
-    bw_field_extent(&sim->plan.grid, field, extent);
-    float peak = 0;
-    for (size_t i = 0, count = values_in(extent); i < count; i++) {
-        if (!isfinite(values[i]) || (field == BW_FIELD_DENSITY && values[i] < 0))
-            return bw_fail(error, BW_ERROR_INPUT, "%s cannot be %g, as it is at index %zu", bw_field_name(field),
-                           values[i], i);
-        peak = fabsf(values[i]) > peak ? fabsf(values[i]) : peak;
-    }
-    if (field < BW_FIELD_U)
-        *(field == BW_FIELD_DENSITY ? &sim->peak_density : &sim->peak_temperature) = peak;
+    BW_TRY(bw_sim_agree(sim, check_values(field, values, dense_of(sim, field).values, error), error));
     return set_field(sim, field, values, 0, error);
 }
 
-/* Samples the scene's function at the field's points, and gives their mean. */
-static bw_status sample_field(const bw_sim *sim, bw_field field, const int extent[3], float *values, double *mean,
+/* Samples the scene's function at the field's points, and tallies the mean of each row. */
+static bw_status sample_field(const bw_sim *sim, bw_field field, Dense dense, float *values, bw_tally *rows,
                               bw_error *error) {
+    if (!values)
+        return bw_fail(error, BW_ERROR_DEVICE, "out of host memory for the initial %s", bw_field_name(field));
     const bw_grid *grid = &sim->plan.grid;
-    double sum = 0;
-    for (int z = 0; z < extent[2]; z++)
+    const int *extent = dense.extent;
+    for (int z = dense.first; z < dense.end; z++)
         for (int y = 0; y < extent[1]; y++, values += extent[0]) {
-            double first[3] = {0, y, z};
+            double first[3] = {0, y, z}, sum = 0;
             for (int axis = 0; axis < 3; axis++)
                 first[axis] =
                     grid->origin[axis] + (first[axis] + (extent[axis] > grid->cells[axis] ? 0 : 0.5)) * grid->cell_size;
             BW_TRY(sim->scene.sample(sim->scene.user, field, first, grid->cell_size, extent[0], values, error));
             for (int x = 0; x < extent[0]; x++)
                 sum += values[x];
+            bw_tally_add(rows, SUM_A, (float)(sum / extent[0]));
         }
-    *mean = sum / (double)values_in(extent);
     return BW_OK;
 }
 
@@ -137,12 +149,13 @@ static bw_status set_initial_field(bw_sim *sim, bw_field field, double mean, bw_
     float *values = NULL;
     bw_status status = BW_OK;
     if (sim->scene.initial.varying >> field & 1) {
-        int extent[3];
-        bw_field_extent(&sim->plan.grid, field, extent);
-        values = malloc(values_in(extent) * sizeof *values);
-        status = values
-                     ? sample_field(sim, field, extent, values, &mean, error)
-                     : bw_fail(error, BW_ERROR_DEVICE, "out of host memory for the initial %s", bw_field_name(field));
+        Dense dense = dense_of(sim, field);
+        bw_tally rows = {0};
+        values = malloc(dense.values * sizeof *values);
+        status = bw_sim_agree(sim, sample_field(sim, field, dense, values, &rows, error), error);
+        if (status == BW_OK)
+            status = bw_team_pool_tally(&sim->team, &rows, error);
+        mean = bw_tally_value(&rows, SUM_A) / dense.extent[1] / dense.extent[2];
     }
     if (field >= BW_FIELD_U)
         sim->outside[field - BW_FIELD_U] = (float)mean;

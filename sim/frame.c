@@ -19,6 +19,7 @@ static bw_status measure(bw_sim *sim, bw_error *error) {
         if (!isfinite(tally[slot]))
             return bw_fail(error, BW_ERROR_SOLVER, "the simulation blew up in frame %d: a field is out of range",
                            sim->stats.frame);
+    sim->is_measured = true;
     sim->fluid_cells = tally[SUM_C];
     sim->peak_density = tally[PEAK_B];
     sim->peak_temperature = tally[PEAK_C];
@@ -67,7 +68,7 @@ static double steps_a_second(const bw_sim *sim, Outlook outlook) {
     return (speed + sqrt(speed * speed + 8 * outlook.acceleration * travel)) / (2 * travel);
 }
 
-bw_status bw_sim_project(bw_sim *sim, bw_error *error) {
+static bw_status project(bw_sim *sim, bw_error *error) {
     if (sim->fluid_cells == 0)
         BW_TRY(measure(sim, error));
     sim->stats = (bw_stats){.frame = sim->stats.frame, .time = sim->stats.time};
@@ -78,9 +79,25 @@ bw_status bw_sim_project(bw_sim *sim, bw_error *error) {
     return measure(sim, error);
 }
 
-bw_status bw_sim_advance(bw_sim *sim, bw_error *error) {
+bw_status bw_sim_project(bw_sim *sim, bw_error *error) { return bw_sim_agree(sim, project(sim, error), error); }
+
+static void note_traffic(bw_sim *sim, uint64_t earlier_exchanges) {
+    const bw_team *team = &sim->team;
+    const bw_traffic *busiest = team->traffic;
+    for (int s = 1; s < team->count; s++)
+        busiest = team->traffic[s].bytes > busiest->bytes ? &team->traffic[s] : busiest;
+    sim->stats.exchanges = (int64_t)(team->exchanges - earlier_exchanges);
+    sim->stats.messages = (int64_t)busiest->messages;
+    sim->stats.message_bytes = (int64_t)busiest->bytes;
+}
+
+static bw_status advance(bw_sim *sim, bw_error *error) {
     if (!sim->velocity_is_projected)
-        BW_TRY(bw_sim_project(sim, error));
+        BW_TRY(project(sim, error));
+    if (!sim->is_measured)
+        BW_TRY(measure(sim, error));
+    uint64_t exchanges = sim->team.exchanges;
+    memset(sim->team.traffic, 0, sizeof sim->team.traffic);
     double clock = bw_milliseconds(), time = sim->stats.time, end = (sim->stats.frame + 1) / sim->scene.time.fps;
     sim->stats = (bw_stats){.frame = sim->stats.frame + 1, .time = end};
     Outlook outlook = {0};
@@ -101,5 +118,8 @@ bw_status bw_sim_advance(bw_sim *sim, bw_error *error) {
     BW_TRY(bw_sim_animate(sim, end, error));
     BW_TRY(measure(sim, error));
     sim->stats.ms = bw_milliseconds() - clock;
+    note_traffic(sim, exchanges);
     return BW_OK;
 }
+
+bw_status bw_sim_advance(bw_sim *sim, bw_error *error) { return bw_sim_agree(sim, advance(sim, error), error); }

@@ -1,48 +1,88 @@
 #include "sim/launch.h"
 
+#include <string.h>
+
 #include "sim/halo.h"
 
-/* This slab's part of the box; false if that is empty. */
-static bool clip(const bw_box *box, int slab, bw_range *range) {
+typedef enum Part { WHOLE, INTERIOR, RIM } Part;
+
+/* This slab's planes of the box. */
+static bw_range clip(const bw_box *box, int slab) {
     const bw_split *split = box->split ? box->split : box->grid->whole ? NULL : &box->grid->split;
     int low = box->low[2], high = box->high[2];
     if (split && slab > 0 && low < split->starts[slab] - box->margin)
         low = split->starts[slab] - box->margin;
     if (split && slab + 1 < split->slabs && high > split->starts[slab + 1] + box->margin)
         high = split->starts[slab + 1] + box->margin;
-    *range = (bw_range){.low = {box->low[0], box->low[1], low},
-                        .size = {box->high[0] - box->low[0], box->high[1] - box->low[1], high - low},
-                        .grid = bw_layout_view(box->grid, slab),
-                        .other = bw_layout_view(box->other ? box->other : box->grid, slab)};
-    return range->size[0] > 0 && range->size[1] > 0 && range->size[2] > 0;
+    return (bw_range){.low = {box->low[0], box->low[1], low},
+                      .size = {box->high[0] - box->low[0], box->high[1] - box->low[1], high - low},
+                      .grid = bw_layout_view(box->grid, slab),
+                      .other = bw_layout_view(box->other ? box->other : box->grid, slab)};
 }
 
-/* A failure shows again wherever the caller next waits. */
+/* The rim is `depth` planes at each end, or all of a slab too thin to have an interior. */
+static void narrow(bw_range *range, Part part, int depth) {
+    int interior = range->size[2] - 2 * depth;
+    if (part == INTERIOR) {
+        range->low[2] += depth;
+        range->size[2] = interior;
+    } else if (part == RIM && interior > 0) {
+        range->size[2] = 2 * depth;
+        range->gap = interior;
+    }
+}
+
+static void launch_part(bw_team *team, const bw_call *call, const bw_box *box, Part part, int depth) {
+    bw_command command = {.type = BW_LAUNCH};
+    bw_launch *launch = &command.launch;
+    launch->set = call->set;
+    launch->entry = call->entry;
+    launch->field_count = call->use_count;
+    launch->args_size = call->args_size;
+    memcpy(launch->args, call->args, call->args_size);
+    for (int s = team->begin; s < team->end; s++) {
+        launch->range = clip(box, s);
+        narrow(&launch->range, part, depth);
+        if (launch->range.size[0] <= 0 || launch->range.size[1] <= 0 || launch->range.size[2] <= 0)
+            continue;
+        launch->range.backward = team->backward;
+        for (int k = 0; k < call->use_count; k++)
+            if (call->uses[k].array)
+                launch->fields[k] = call->uses[k].array->at[s];
+        bw_driver_send(team->drivers[s], &command);
+    }
+}
+
+/* The planes at each end of a slab that must wait for the halos; 0 if the whole launch must. */
+static int rim_depth(const bw_call *call) {
+    int depth = 0;
+    for (const bw_use *use = call->uses; use < call->uses + call->use_count; use++) {
+        if (!use->array || use->reach < BW_NEAR)
+            continue;
+        if (call->shape != RUNS || use->access == BW_WRITE || use->array->twin)
+            return 0;
+        depth = use->reach == BW_FAR ? REACH : depth > 1 ? depth : 1;
+    }
+    return depth;
+}
+
 static double time_when_idle(bw_team *team) {
-    bw_error ignored;
-    (void)bw_team_finish(team, &ignored);
+    bw_team_settle(team);
     return bw_milliseconds();
 }
 
 void bw_team_launch(bw_team *team, const bw_call *call, const bw_box *box) {
-    bw_refresh_halos(team, call->uses, call->use_count);
+    bw_exchange halos = {.team = team};
+    bw_refresh_halos(&halos, call->uses, call->use_count);
     double start = team->profiling ? time_when_idle(team) : 0;
+    int depth = halos.involved ? rim_depth(call) : 0;
     team->backward = !team->backward;
 
-    bw_launch launch = {.set = call->set,
-                        .entry = call->entry,
-                        .args = call->args,
-                        .args_size = call->args_size,
-                        .field_count = call->use_count};
-    for (int s = 0; s < team->count; s++) {
-        if (!clip(box, s, &launch.range))
-            continue;
-        launch.range.backward = team->backward;
-        for (int k = 0; k < call->use_count; k++)
-            if (call->uses[k].array)
-                launch.fields[k] = call->uses[k].array->at[s];
-        team->slabs[s].device->backend->launch(team->slabs[s].device, &launch);
-    }
+    bw_exchange_post(&halos);
+    if (depth > 0)
+        launch_part(team, call, box, INTERIOR, depth);
+    bw_exchange_complete(&halos);
+    launch_part(team, call, box, depth > 0 ? RIM : WHOLE, depth);
 
     for (int k = 0; k < call->use_count; k++) {
         bw_array *array = call->uses[k].array;

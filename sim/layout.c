@@ -13,12 +13,12 @@ bw_layout bw_layout_make(bw_layout_kind kind, const int cells[3], const bool per
         if (kind == BW_CELLS)
             layout.border[axis] = layout.periodic[axis] || axis == 2 ? REACH : 2;
         else
-            layout.border[axis] = kind == BW_BOARD;
+            layout.border[axis] = kind == BW_LAYERS && axis == 2 ? REACH : kind == BW_BOARD;
     }
     int row = (kind == BW_BOARD ? cells[0] / 2 : cells[0]) + 2 * layout.border[0];
-    layout.pitch = (int)bw_round_up(row, kind == BW_PLAIN ? 1 : MAX_LANES);
+    layout.pitch = (int)bw_round_up(row, kind >= BW_LAYERS ? 1 : MAX_LANES);
     layout.plane = bw_round_up((int64_t)layout.pitch * (cells[1] + 2 * layout.border[1]),
-                               kind == BW_PLAIN ? 1 : CACHE_LINE_FLOATS);
+                               kind >= BW_LAYERS ? 1 : CACHE_LINE_FLOATS);
     return layout;
 }
 
@@ -38,7 +38,7 @@ Layout bw_layout_view(const bw_layout *layout, int slab) {
 
 /* Kernels run over padding too, and their unused reads from there must stay in the buffer. */
 static int spare_planes(const bw_layout *layout) {
-    return layout->kind == BW_CELLS ? REACH + 1 : layout->kind == BW_BOARD ? 3 : 0;
+    return layout->kind == BW_CELLS ? REACH + 1 : layout->kind == BW_BOARD ? 3 : layout->border[2];
 }
 
 int64_t bw_layout_size(const bw_layout *layout, int slab) {
@@ -66,7 +66,7 @@ bw_box bw_box_padded(const bw_layout *grid) {
         box.low[1] -= grid->border[1];
         box.high[1] += grid->border[1];
     }
-    if (!grid->periodic[2]) {
+    if (!grid->periodic[2] && grid->kind < BW_LAYERS) {
         box.low[2] -= 1;
         box.high[2] += grid->kind == BW_CELLS ? 2 : 1;
     }

@@ -12,9 +12,10 @@ typedef struct bw_split {
 } bw_split;
 
 typedef enum bw_layout_kind {
-    BW_CELLS, /* the simulation's fields, with room for every kernel's reach */
-    BW_BOARD, /* one colour of a chequerboard */
-    BW_PLAIN  /* no padding at all */
+    BW_CELLS,  /* the simulation's fields, with room for every kernel's reach */
+    BW_BOARD,  /* one colour of a chequerboard */
+    BW_LAYERS, /* halos along Z, and no other padding */
+    BW_PLAIN   /* no padding at all */
 } bw_layout_kind;
 
 typedef struct bw_layout {

@@ -3,16 +3,18 @@
 #include "sim/error.h"
 #include "sim/halo.h"
 
-/* Levels this small cost less to repeat on every slab than to exchange halos for. */
-enum { SMALL_LEVEL = 64 * 64 * 64, COARSEST_SIDE = 2 };
+/* A level with this few cells, or this many times fewer than a slab has, costs less to repeat on every slab than to
+ * exchange halos for. */
+enum { SMALL_LEVEL = 64 * 64 * 64, SMALL_SHARE = 64, COARSEST_SIDE = 2 };
 
 /* With black solved exactly after each pass, a red pass is a Jacobi step on the red cells' own equation, whose rough
  * modes have eigenvalues from 5/9 to 1. These are Chebyshev's rates for a slightly wider band. */
 static const float rates[] = {1.1f, 2.0f};
 
 int bw_split_levels(const int cells[3], int slabs) {
+    int64_t all = (int64_t)cells[0] * cells[1] * cells[2];
     int levels = 1;
-    while (slabs > 1 && ((int64_t)cells[0] * cells[1] * cells[2] >> 3 * levels) > SMALL_LEVEL &&
+    while (all >> 3 * levels > SMALL_LEVEL && 1 << 3 * levels < SMALL_SHARE * slabs && slabs > 1 &&
            cells[2] >> (levels + 1) >= 2 * slabs)
         levels++;
     return levels;

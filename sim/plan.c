@@ -1,92 +1,122 @@
-/* Splits a grid between devices, and refuses one that does not fit. */
+/* Chooses a device for each slab, and refuses a grid that does not fit. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "sim/sim.h"
+#include "sim/cluster.h"
+#include "sim/split.h"
 
-/* For the driver's and the program's own needs, and the rounding of allocations. */
-static const double usable_share = 0.98;
-
-static bw_status split_grid(bw_plan *plan, bw_error *error) {
-    int nz = plan->grid.cells[2], slabs = plan->slab_count;
-    int grain = 1 << bw_split_levels(plan->grid.cells, slabs), grains = (nz + grain - 1) / grain;
-    if (grains < slabs)
-        return bw_fail(error, BW_ERROR_INPUT, "%d cells along Z are too few for %d slabs: use at most %d", nz, slabs,
-                       grains);
-    for (int s = 0; s < slabs; s++) {
-        plan->slabs[s].first = grains * s / slabs * grain;
-        plan->slabs[s].planes = (s + 1 == slabs ? nz : grains * (s + 1) / slabs * grain) - plan->slabs[s].first;
-    }
-    return BW_OK;
-}
-
-/* Fills in the plan for this resolution by a dry run of the allocations, in `dry`. */
-static bw_status fit(const bw_scene *scene, int resolution, bw_reserve_fn *reserve, bw_plan *plan, bw_sim *dry,
-                     bw_error *error) {
-    bw_domain domain = scene->domain;
-    domain.resolution = resolution;
-    plan->grid = bw_domain_grid(&domain);
-    BW_TRY(split_grid(plan, error));
-    memset(dry, 0, sizeof *dry);
-    dry->plan = *plan;
-    dry->team.count = plan->slab_count;
-    bw_sim_allocate(dry, &domain);
-    if (reserve)
-        reserve(&dry->team, &dry->layout, scene);
-
-    const int *cells = plan->grid.cells;
-    for (int s = 0; s < plan->slab_count; s++)
-        plan->slabs[s].bytes = dry->team.slabs[s].bytes;
-    for (int s = 0; s < plan->slab_count; s++) {
-        const bw_device_info *device = &plan->slabs[s].device;
-        double needed = 0, usable = usable_share * (double)device->free_memory, gib = 1 << 30;
-        for (int other = 0; other < plan->slab_count; other++)
-            if (strcmp(plan->slabs[other].device.id, device->id) == 0)
-                needed += (double)plan->slabs[other].bytes;
-        if (needed > usable)
-            return bw_fail(error, BW_ERROR_DEVICE,
-                           "a grid of %d x %d x %d cells needs %.1f GiB of memory on %s, which has %.1f GiB free",
-                           cells[0], cells[1], cells[2], needed / gib, device->id, usable / gib);
-        if ((uint64_t)bw_layout_size(&dry->layout, s) > device->max_cells)
-            return bw_fail(error, BW_ERROR_DEVICE,
-                           "a grid of %d x %d x %d cells needs more slabs: one on %s holds at most %llu cells",
-                           cells[0], cells[1], cells[2], device->id, (unsigned long long)device->max_cells);
-    }
-    return BW_OK;
-}
+/* What `auto` takes a step's exchanges to cost, and the least saving for which it adds a GPU. */
+static const double exchange_seconds = 1.5e-3, least_saving = 0.05;
+enum { FEWEST_USEFUL_PLANES = 32 };
 
 /* Adds to a refusal the highest resolution that would be accepted. */
-static void suggest(const bw_scene *scene, bw_reserve_fn *reserve, bw_plan plan, bw_sim *dry, bw_error *error) {
+static void suggest(const bw_planner *planner, bw_plan plan, bw_error *error) {
     bw_error other;
-    int fits = 0, too_big = scene->domain.resolution;
+    int fits = 0, too_big = planner->scene->domain.resolution;
     while (too_big - fits > 1) {
         int middle = (fits + too_big) / 2;
-        *(fit(scene, middle, reserve, &plan, dry, &other) == BW_ERROR_DEVICE ? &too_big : &fits) = middle;
+        *(bw_split_plan(planner, middle, &plan, &other) == BW_ERROR_DEVICE ? &too_big : &fits) = middle;
     }
     size_t used = strlen(error->message), room = sizeof error->message - used;
-    if (fits >= BW_MIN_CELLS && fit(scene, fits, reserve, &plan, dry, &other) == BW_OK)
+    if (fits >= BW_MIN_CELLS && bw_split_plan(planner, fits, &plan, &other) == BW_OK)
         snprintf(error->message + used, room, "; resolution %d (%d x %d x %d) would fit", fits, plan.grid.cells[0],
                  plan.grid.cells[1], plan.grid.cells[2]);
     else
         snprintf(error->message + used, room, "; no resolution would fit with this picture size");
 }
 
-bw_status bw_plan_with(const bw_scene *scene, const bw_sim_options *options, bw_reserve_fn *reserve, bw_plan *plan,
-                       bw_device_choice choices[BW_MAX_SLABS], bw_error *error) {
-    BW_TRY(bw_scene_check(scene, error));
+static bw_status use_all(bw_device_choice *choices, bw_plan *plan, bw_error *error) {
+    for (int s = 0; s < plan->slab_count; s++) {
+        for (int other = 0; other < plan->slab_count; other++)
+            choices[s].slabs += other != s && choices[other].backend == choices[s].backend;
+        BW_TRY(bw_describe_device(choices[s], &plan->slabs[s].device, error));
+    }
+    return BW_OK;
+}
+
+static bool pays(const bw_plan *plan, double speed, double more) {
+    const int *cells = plan->grid.cells;
+    double count = (double)cells[0] * cells[1] * cells[2];
+    double now = count / speed + (plan->slab_count > 1 ? exchange_seconds : 0);
+    return cells[2] / (plan->slab_count + 1) >= FEWEST_USEFUL_PLANES &&
+           count / (speed + more) + exchange_seconds < (1 - least_saving) * now;
+}
+
+/* Takes GPUs while the grid needs their memory or gains from their speed; failing any, the CPU. A GPU is opened
+ * only if one as fast as the first would be taken. */
+static bw_status use_as_needed(const bw_planner *planner, bw_device_choice *choices, bw_plan *plan, bw_error *error) {
+    int candidates = plan->slab_count;
+    double speed = 0;
+    bool fits = false;
+    plan->slab_count = 0;
+    for (int k = 0; k < candidates && (!fits || pays(plan, speed, plan->slabs[0].device.speed)); k++) {
+        bw_device_info *device = &plan->slabs[plan->slab_count].device;
+        if (bw_describe_device(choices[k], device, error) != BW_OK || (fits && !pays(plan, speed, device->speed)))
+            continue;
+        choices[plan->slab_count++] = choices[k];
+        speed += device->speed;
+        fits = bw_split_plan(planner, planner->scene->domain.resolution, plan, error) == BW_OK;
+    }
+    if (plan->slab_count > 0)
+        return BW_OK;
+    choices[0].backend = &bw_cpu_backend;
+    plan->slab_count = 1;
+    return use_all(choices, plan, error);
+}
+
+/* Each rank takes the next of its machine's devices, and tells the others. */
+static bw_status use_one_each(const bw_sim_options *options, bw_status status, bw_device_choice *choices, bw_plan *plan,
+                              bw_error *error) {
+    bw_cluster *cluster = options->cluster;
+    struct {
+        bw_slab_plan slab;
+        uint64_t identity;
+    } own = {.slab.machine = cluster->machine, .identity = options->identity}, all[BW_MAX_SLABS];
+    if (status == BW_OK) {
+        choices[cluster->rank] = choices[cluster->local_rank % plan->slab_count];
+        choices[cluster->rank].processes = cluster->local_size;
+        status = bw_describe_device(choices[cluster->rank], &own.slab.device, error);
+    }
+    BW_TRY(bw_cluster_agree(cluster, status, error));
+    BW_TRY(bw_cluster_gather(cluster, &own, all, sizeof own, error));
+    plan->slab_count = cluster->size;
+    for (int rank = 0; rank < cluster->size; rank++) {
+        if (all[rank].identity != all[0].identity)
+            return bw_fail(error, BW_ERROR_INPUT, "rank %d has a different scene or settings from rank 0", rank);
+        plan->slabs[rank] = all[rank].slab;
+    }
+    return BW_OK;
+}
+
+static bw_status list_devices(const bw_planner *planner, const bw_sim_options *options, bw_device_choice *choices,
+                              bw_plan *plan, bw_error *error) {
+    if (!planner->dry)
+        return bw_fail(error, BW_ERROR_DEVICE, "out of host memory");
+    BW_TRY(bw_scene_check(planner->scene, error));
     if (options->threads < 0)
         return bw_fail(error, BW_ERROR_INPUT, "the number of threads cannot be %d", options->threads);
-    *plan = (bw_plan){0};
     BW_TRY(bw_choose_devices(options->devices, choices, &plan->slab_count, error));
     for (int s = 0; s < plan->slab_count; s++)
-        BW_TRY(bw_describe_device(choices[s], options->threads, &plan->slabs[s].device, error));
-    bw_sim *dry = malloc(sizeof *dry);
-    if (!dry)
-        return bw_fail(error, BW_ERROR_DEVICE, "out of host memory");
-    bw_status status = fit(scene, scene->domain.resolution, reserve, plan, dry, error);
-    if (status == BW_ERROR_DEVICE)
-        suggest(scene, reserve, *plan, dry, error);
-    free(dry);
+        choices[s].threads = options->threads;
+    return BW_OK;
+}
+
+bw_status bw_plan_with(const bw_scene *scene, const bw_sim_options *options, bw_reserve_fn *reserve, bw_plan *plan,
+                       bw_device_choice choices[BW_MAX_SLABS], bw_error *error) {
+    bw_planner planner = {scene, reserve, malloc(sizeof(bw_sim))};
+    *plan = (bw_plan){0};
+    bw_status status = list_devices(&planner, options, choices, plan, error);
+    if (options->cluster)
+        status = use_one_each(options, status, choices, plan, error);
+    else if (status == BW_OK)
+        status = bw_is_auto(options->devices) ? use_as_needed(&planner, choices, plan, error)
+                                              : use_all(choices, plan, error);
+    if (status == BW_OK) {
+        status = bw_split_plan(&planner, scene->domain.resolution, plan, error);
+        if (status == BW_ERROR_DEVICE)
+            suggest(&planner, *plan, error);
+    }
+    free(planner.dry);
     return status;
 }

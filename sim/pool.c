@@ -7,7 +7,7 @@ void bw_pool_create(bw_pool *pool, bw_team *team, int blocks, const bw_layout *c
         block->halves[0] = block->halves[1] = (bw_array){.layout = board, .element = sizeof(float)};
         for (int s = 0; s < team->count; s++) {
             size_t whole = bw_layout_size(cells, s) * sizeof(float), half = bw_layout_size(board, s) * sizeof(float);
-            void *buffer = bw_slab_allocate(&team->slabs[s], whole > 2 * half ? whole : 2 * half);
+            void *buffer = bw_team_allocate(team, s, whole > 2 * half ? whole : 2 * half);
             block->cells.at[s] = (bw_address){buffer, bw_layout_start(cells) * sizeof(float)};
             for (int k = 0; k < 2; k++)
                 block->halves[k].at[s] = (bw_address){buffer, k * half + bw_layout_start(board) * sizeof(float)};

@@ -48,7 +48,7 @@ static void *copy_of(const void *items, int count, size_t size) {
     return copy && count > 0 ? memcpy(copy, items, count * size) : copy;
 }
 
-static bw_status start(bw_sim *sim, const bw_scene *scene, const bw_sim_options *options, bw_reserve_fn *reserve,
+static bw_status equip(bw_sim *sim, const bw_scene *scene, const bw_sim_options *options, bw_reserve_fn *reserve,
                        bw_error *error) {
     bw_device_choice choices[BW_MAX_SLABS];
     BW_TRY(bw_plan_with(scene, options, reserve, &sim->plan, choices, error));
@@ -60,9 +60,12 @@ static bw_status start(bw_sim *sim, const bw_scene *scene, const bw_sim_options 
         return bw_fail(error, BW_ERROR_DEVICE, "out of host memory");
     BW_TRY(bw_sim_animate(sim, 0, error));
 
-    BW_TRY(bw_team_open(&sim->team, choices, sim->plan.slab_count, options->threads, error));
+    BW_TRY(bw_team_open(&sim->team, choices, sim->plan.slab_count, options->cluster, error));
     bw_sim_allocate(sim, &scene->domain);
-    BW_TRY(bw_team_status(&sim->team, error));
+    return bw_team_status(&sim->team, error);
+}
+
+static bw_status set_frame_zero(bw_sim *sim, bw_error *error) {
     bw_place_colliders(sim);
     BW_TRY(bw_set_initial_fields(sim, error));
     return bw_sim_project(sim, error);
@@ -72,8 +75,10 @@ bw_status bw_sim_create_with(const bw_scene *scene, const bw_sim_options *option
                              bw_error *error) {
     *sim = calloc(1, sizeof **sim);
     if (!*sim)
-        return bw_fail(error, BW_ERROR_DEVICE, "out of host memory");
-    bw_status status = start(*sim, scene, options, reserve, error);
+        return bw_cluster_agree(options->cluster, bw_fail(error, BW_ERROR_DEVICE, "out of host memory"), error);
+    bw_status status = bw_cluster_agree(options->cluster, equip(*sim, scene, options, reserve, error), error);
+    if (status == BW_OK)
+        status = set_frame_zero(*sim, error);
     if (status != BW_OK) {
         bw_sim_destroy(*sim);
         *sim = NULL;
@@ -84,8 +89,7 @@ bw_status bw_sim_create_with(const bw_scene *scene, const bw_sim_options *option
 void bw_sim_destroy(bw_sim *sim) {
     if (!sim)
         return;
-    bw_error ignored;
-    (void)bw_team_finish(&sim->team, &ignored);
+    bw_team_settle(&sim->team);
     bw_multigrid_destroy(&sim->multigrid, &sim->team);
     bw_pool_destroy(&sim->pool, &sim->team);
     bw_array_destroy(&sim->team, &sim->kinds);

@@ -25,7 +25,7 @@ struct bw_sim {
     bw_velocity velocity;
     bw_array *density, *temperature;
     bw_board pressure; /* the next pair's first guess */
-    bool pressure_is_useful, velocity_is_projected;
+    bool pressure_is_useful, velocity_is_projected, is_measured;
 
     double fluid_cells;
     double speed;                          /* the largest component, after the last projection */
@@ -35,6 +35,11 @@ struct bw_sim {
 
 /* Allocates what a user of the simulation will need, so that a dry run counts it. */
 typedef void bw_reserve_fn(bw_team *team, const bw_layout *cells, const bw_scene *scene);
+
+/* Ends every call of the API that all ranks make together. */
+static inline bw_status bw_sim_agree(bw_sim *sim, bw_status status, bw_error *error) {
+    return bw_cluster_agree(sim->team.cluster, status, error);
+}
 
 /* plan.c. `reserve` may be NULL. */
 bw_status bw_plan_with(const bw_scene *scene, const bw_sim_options *options, bw_reserve_fn *reserve, bw_plan *plan,

@@ -5,7 +5,6 @@
 
 struct bw_staging {
     bw_team *team;
-    bw_device *owner; /* of the memory */
     void *memory;
     size_t bytes;
     bw_fence *fences[BW_MAX_SLABS];

@@ -3,6 +3,13 @@
 #include <math.h>
 #include <string.h>
 
+void bw_tally_add(bw_tally *tally, int slot, float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    bw_addend addend = bw_addend_of(bits);
+    tally->sums[slot][addend.bin] += addend.amount;
+}
+
 void bw_tally_merge(bw_tally *into, const bw_tally *from) {
     for (int slot = 0; slot < PEAK_A; slot++)
         for (int bin = 0; bin <= BW_BINS; bin++)

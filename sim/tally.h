@@ -36,6 +36,7 @@ BW_ANYWHERE bw_addend bw_addend_of(uint32_t bits) {
     return exponent == 255 ? other : finite;
 }
 
+void bw_tally_add(bw_tally *tally, int slot, float value);
 void bw_tally_merge(bw_tally *into, const bw_tally *from);
 double bw_tally_value(const bw_tally *tally, int slot);
 

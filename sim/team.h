@@ -2,21 +2,26 @@
 #ifndef BW_TEAM_H
 #define BW_TEAM_H
 
-#include "sim/device.h"
+#include "sim/driver.h"
 #include "sim/layout.h"
 
 enum { BW_MAX_ENTRIES = 96 }; /* kernel variants in a set */
 
-typedef struct bw_slab {
-    bw_device *device; /* NULL in a dry run, which only counts bytes */
-    bw_fence *fence;
-    uint64_t bytes;
-} bw_slab;
+typedef struct bw_traffic {
+    uint64_t messages, bytes;
+} bw_traffic;
 
 typedef struct bw_team {
     int count;
-    bw_slab slabs[BW_MAX_SLABS];
-    bool backward; /* which way the last launch ran */
+    int begin, end; /* this process's slabs: all, one in a cluster, or none in a dry run that only counts bytes */
+    bw_cluster *cluster;
+    bw_driver *drivers[BW_MAX_SLABS]; /* NULL for the rest */
+    uint64_t direct[BW_MAX_SLABS];    /* a bit for each slab that this one needs no mailbox to hear from */
+    uint64_t bytes[BW_MAX_SLABS];
+
+    uint64_t exchanges;
+    bw_traffic traffic[BW_MAX_SLABS]; /* sent */
+    bool backward;                    /* which way the last launch ran */
     bool profiling;
     bw_kernel_time times[BW_SET_COUNT][BW_MAX_ENTRIES];
 } bw_team;
@@ -34,25 +39,36 @@ typedef struct bw_array {
     bw_address at[BW_MAX_SLABS]; /* of index 0 */
 } bw_array;
 
-bw_status bw_team_open(bw_team *team, const bw_device_choice *choices, int count, int threads, bw_error *error);
+/* Close it even if this fails. */
+bw_status bw_team_open(bw_team *team, const bw_device_choice *choices, int count, bw_cluster *cluster, bw_error *error);
 void bw_team_close(bw_team *team);
 
-/* The first failure of any device, without waiting. */
+/* One of this process's devices, to use directly until the next launch or exchange. */
+static inline bw_device *bw_team_device(const bw_team *team, int slab) { return bw_driver_device(team->drivers[slab]); }
+
+/* The first failure of this process's devices, without waiting for a GPU's queued work. */
 bw_status bw_team_status(const bw_team *team, bw_error *error);
 
-/* Waits for every device. */
+/* Waits for this process's devices. A failure stays with its device. */
+void bw_team_settle(bw_team *team);
 bw_status bw_team_finish(bw_team *team, bw_error *error);
 
-/* Waits likewise, and takes what kernels have reported since the last call. */
+/* Waits likewise, and takes what every slab's kernels have reported since the last call. */
 bw_status bw_team_collect(bw_team *team, double values[TALLY_SLOTS], bw_error *error);
+
+/* Adds the other ranks' tallies to this one's. */
+bw_status bw_team_pool_tally(bw_team *team, bw_tally *tally, bw_error *error);
 
 void bw_team_recurring(bw_team *team, bool on);
 
-/* Zeroed. A failure stays with the device. */
-void *bw_slab_allocate(bw_slab *slab, size_t bytes);
-void bw_slab_release(bw_slab *slab, void *buffer);
+/* Zeroed; NULL for another process's slab. A failure stays with the device. */
+void *bw_team_allocate(bw_team *team, int slab, size_t bytes);
 void bw_array_create(bw_team *team, bw_array *array, const bw_layout *layout, int element);
 void bw_array_destroy(bw_team *team, bw_array *array);
+
+/* Host memory that every device can copy to and from at full speed. */
+void *bw_team_allocate_pinned(bw_team *team, size_t bytes);
+void bw_team_release_pinned(bw_team *team, void *memory);
 
 static inline bw_address bw_array_address(const bw_array *array, int slab, int64_t index) {
     return (bw_address){array->at[slab].buffer, (size_t)((int64_t)array->at[slab].offset + index * array->element)};

@@ -24,9 +24,22 @@ else()
   message(STATUS "Billow: GLSL test off (glslang-tools brings it)")
 endif()
 
+# The back end's host code comes first, so the linker never takes the library's own.
+file(GLOB double CONFIGURE_DEPENDS double/*.c)
+add_executable(billow_double ${double} ../cuda/backend.c ../cuda/jobs.c)
+set_target_properties(billow_double PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(billow_double BEFORE PRIVATE double ${PROJECT_SOURCE_DIR})
+target_link_libraries(billow_double PRIVATE app)
+target_link_options(billow_double PRIVATE LINKER:--wrap=bw_driver_execute)
+
+set(environment BILLOW=$<TARGET_FILE:billow> BILLOW_DOUBLE=$<TARGET_FILE:billow_double> PYTHONDONTWRITEBYTECODE=1)
+if(MPI_C_FOUND)
+  list(APPEND environment BILLOW_MPIEXEC=${MPIEXEC_EXECUTABLE})
+endif()
+
 function(add_pytest name)
   add_test(NAME ${name} COMMAND ${TEST_PYTHON} -m pytest -q -rs -p no:cacheprovider ${ARGN})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "BILLOW=$<TARGET_FILE:billow>;PYTHONDONTWRITEBYTECODE=1")
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}")
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS test_*.py)
@@ -35,6 +48,8 @@ foreach(suite ${suites})
   add_pytest(${name} -m "not gpu" ${suite})
 endforeach()
 set_tests_properties(test_flow test_identity test_smoke PROPERTIES LABELS slow)
+set_tests_properties(test_api test_slabs PROPERTIES LABELS threads)
+set_tests_properties(test_mpi PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED.*without MPI")
 
 add_pytest(test_gpu -m gpu ${CMAKE_CURRENT_SOURCE_DIR})
 set_tests_properties(test_gpu PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED.*no CUDA device")

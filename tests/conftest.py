@@ -1,4 +1,4 @@
-"""Fixtures that run the billow program, which the environment variable BILLOW names."""
+"""Fixtures that run the billow program. The environment names it, its build on the CUDA double, and mpiexec."""
 
 import functools
 import itertools
@@ -13,10 +13,11 @@ PROGRAM = os.path.abspath(os.environ["BILLOW"])
 
 
 class Run:
-    """The files of one finished run."""
+    """The files and the messages of one finished run."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, messages):
         self.folder = folder
+        self.messages = messages
         self.manifest = json.loads((folder / "scene.json").read_text())
 
     def field(self, name, frame):
@@ -27,9 +28,11 @@ class Run:
 
 @pytest.fixture
 def billow(tmp_path):
-    def run(*args, code=0, **options):
-        options.setdefault("cwd", tmp_path)
-        done = subprocess.run([PROGRAM, *map(str, args)], capture_output=True, text=True, check=False, **options)
+    """`program` is the start of the command line. The time limit turns a hang into a failure."""
+
+    def run(*args, code=0, program=(PROGRAM,), **options):
+        options = {"cwd": tmp_path, "timeout": 600, **options}
+        done = subprocess.run([*map(str, [*program, *args])], capture_output=True, text=True, check=False, **options)
         assert done.returncode == code, done.stderr
         return done
 
@@ -41,13 +44,32 @@ def simulate(billow, tmp_path):
     """Runs a scene's text. Later options win, so `args` can replace the format and the devices."""
     numbers = itertools.count()
 
-    def run(text, *args):
+    def run(text, *args, **options):
         (tmp_path / "scene.lua").write_text(text)
         folder = tmp_path / f"run{next(numbers)}"
-        billow("run", "scene.lua", "-o", folder, "--format", "npy", "--devices", "cpu", *args)
-        return Run(folder)
+        done = billow("run", "scene.lua", "-o", folder, "--format", "npy", "--devices", "cpu", *args, **options)
+        return Run(folder, done.stderr)
 
     return run
+
+
+@pytest.fixture
+def double():
+    """The start of a command line that runs the program on pretended GPUs: see double/cuda_runtime_api.h."""
+
+    def program(gpus="900:1000," * 4, **settings):
+        variables = [f"{name}={value}" for name, value in {"DOUBLE_GPUS": gpus, **settings}.items()]
+        return ["env", *variables, os.environ["BILLOW_DOUBLE"]]
+
+    return program
+
+
+@pytest.fixture
+def mpi():
+    """The start of a command line that runs a program on several ranks."""
+    if "BILLOW_MPIEXEC" not in os.environ:
+        pytest.skip("built without MPI")
+    return lambda ranks, program=(PROGRAM,): [*os.environ["BILLOW_MPIEXEC"].split(), "-n", ranks, *program]
 
 
 @functools.cache

@@ -99,24 +99,44 @@ int bw_write_parts(int file, const bw_bytes *parts, int count) {
     return 0;
 }
 
-bw_status bw_folder_write(const bw_folder *folder, const char *name, const bw_bytes *parts, int count,
-                          bw_error *error) {
-    /* Not mkstemp, whose files ignore the umask and only their owner can read. */
-    uint64_t tag = 0;
-    if (getrandom(&tag, sizeof tag, 0) < 0)
-        return bw_folder_fail(folder, "write", name, errno, error);
-    bw_file_name temporary = temporary_name(folder, tag);
-    int file = openat(folder->descriptor, temporary.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+/* Not mkstemp, whose files ignore the umask and only their owner can read. */
+bw_status bw_folder_draw_tag(const bw_folder *folder, const char *name, uint64_t *tag, bw_error *error) {
+    return getrandom(tag, sizeof *tag, 0) < 0 ? bw_folder_fail(folder, "write", name, errno, error) : BW_OK;
+}
+
+bw_status bw_folder_write_at(const bw_folder *folder, const char *name, uint64_t tag, size_t offset,
+                             const bw_bytes *parts, int count, bw_error *error) {
+    int file =
+        openat(folder->descriptor, temporary_name(folder, tag).text, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
     if (file < 0)
         return bw_folder_fail(folder, "write", name, errno, error);
-
-    int cause = bw_write_parts(file, parts, count);
+    int cause = lseek(file, (off_t)offset, SEEK_SET) < 0 ? errno : bw_write_parts(file, parts, count);
     if (close(file) != 0 && !cause)
         cause = errno;
-    if (!cause && renameat(folder->descriptor, temporary.text, folder->descriptor, name) != 0)
-        cause = errno;
-    if (!cause)
+    return cause ? bw_folder_fail(folder, "write", name, cause, error) : BW_OK;
+}
+
+bool bw_folder_has_temporary(const bw_folder *folder, uint64_t tag) {
+    return faccessat(folder->descriptor, temporary_name(folder, tag).text, F_OK, 0) == 0;
+}
+
+bw_status bw_folder_publish(const bw_folder *folder, const char *name, uint64_t tag, bw_error *error) {
+    if (renameat(folder->descriptor, temporary_name(folder, tag).text, folder->descriptor, name) != 0)
+        return bw_folder_fail(folder, "write", name, errno, error);
+    return BW_OK;
+}
+
+void bw_folder_discard(const bw_folder *folder, uint64_t tag) {
+    unlinkat(folder->descriptor, temporary_name(folder, tag).text, 0);
+}
+
+bw_status bw_folder_write(const bw_folder *folder, const char *name, const bw_bytes *parts, int count,
+                          bw_error *error) {
+    uint64_t tag = 0;
+    BW_TRY(bw_folder_draw_tag(folder, name, &tag, error));
+    if (bw_folder_write_at(folder, name, tag, 0, parts, count, error) == BW_OK &&
+        bw_folder_publish(folder, name, tag, error) == BW_OK)
         return BW_OK;
-    unlinkat(folder->descriptor, temporary.text, 0);
-    return bw_folder_fail(folder, "write", name, cause, error);
+    bw_folder_discard(folder, tag);
+    return error->status;
 }

@@ -35,6 +35,14 @@ int bw_write_parts(int file, const bw_bytes *parts, int count);
 /* Writes the parts to a temporary file, then gives that its name. Any thread may call this. */
 bw_status bw_folder_write(const bw_folder *folder, const char *name, const bw_bytes *parts, int count, bw_error *error);
 
+/* The same in steps, for a file that several processes write. A random tag names the temporary file. */
+bw_status bw_folder_draw_tag(const bw_folder *folder, const char *name, uint64_t *tag, bw_error *error);
+bw_status bw_folder_write_at(const bw_folder *folder, const char *name, uint64_t tag, size_t offset,
+                             const bw_bytes *parts, int count, bw_error *error);
+bool bw_folder_has_temporary(const bw_folder *folder, uint64_t tag);
+bw_status bw_folder_publish(const bw_folder *folder, const char *name, uint64_t tag, bw_error *error);
+void bw_folder_discard(const bw_folder *folder, uint64_t tag);
+
 /* As fopen, for a file in the folder; `flags` are open's, to match `mode`. */
 FILE *bw_folder_stream(const bw_folder *folder, const char *name, int flags, const char *mode);
 

@@ -30,13 +30,13 @@ static unsigned char *compress_rows(const unsigned char *rows, int size, int *co
 /* Left alone, stb tries all five filters on every row. It takes the choice only through this variable. */
 static void fix_filter(void) { stbi_write_force_png_filter = FILTER_SUB; }
 
-bw_status bw_png_write(const bw_folder *folder, const char *name, const int extent[3], const void *data,
+bw_status bw_png_write(const bw_folder *folder, const char *name, const bw_series *series, const void *data,
                        bw_error *error) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, fix_filter);
 
     int size = 0;
-    unsigned char *encoded = stbi_write_png_to_mem(data, 0, extent[0], extent[1], CHANNELS, &size);
+    unsigned char *encoded = stbi_write_png_to_mem(data, 0, series->extent[0], series->extent[1], CHANNELS, &size);
     if (!encoded)
         return bw_folder_fail(folder, "encode", name, ENOMEM, error);
     bw_status status = bw_folder_write(folder, name, &(bw_bytes){encoded, (size_t)size}, 1, error);

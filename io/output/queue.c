@@ -57,7 +57,7 @@ static Job *take_first(JobList *list) {
 static bw_status do_job(const bw_queue *queue, const Job *job, bool drop, bw_error *error) {
     const void *data = NULL;
     BW_TRY(bw_staging_wait(job->staging, &data, error));
-    return drop ? BW_OK : job->series->write(queue->folder, job->name.text, job->series->extent, data, error);
+    return drop ? BW_OK : job->series->write(queue->folder, job->name.text, job->series, data, error);
 }
 
 static void *work(void *argument) {
@@ -113,7 +113,7 @@ bw_status bw_queue_create(bw_sim *sim, const bw_folder *folder, const bw_series 
         STAILQ_INIT(&made->pools[pool].idle);
     for (int index = 0; index < series_count; index++) {
         Pool *pool = pool_of(made, &series[index]);
-        size_t bytes = bw_extent_bytes(series[index].extent);
+        size_t bytes = bw_series_bytes(&series[index], series[index].planes);
         pool->bytes = bytes > pool->bytes ? bytes : pool->bytes;
         pool->series_count++;
     }

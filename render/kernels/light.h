@@ -1,16 +1,16 @@
 /* The light that smoke sends to the eye, for each cell of the light grid. */
 #include "render/kernels/optics.h"
 
-/* The mean of the other grid's cells. Variant 0 halves a level of murk. The others turn the simulation's density into
- * murk: 1 cell for cell, and 2 with `factor` cells to a side. */
+/* The mean of the other grid's cells. Variant 0 halves a grid that has `values` floats a cell. The others turn the
+ * simulation's density into murk: 1 cell for cell, and 2 with `factor` cells to a side. */
 STRUCT(shrink_Args) {
-    int factor;
+    int values, factor;
     float scale;
     Feather feather;
 };
 #define shrink_FIELDS(F)   \
     F(WRITE, coarse, HERE) \
-    F(READ, fine, variant == 2 ? FAR : HERE)
+    F(READ, fine, variant == 0 ? NEAR : variant == 1 ? HERE : FAR)
 DECLARE(shrink, POINTS, 0);
 
 /* 0 for bricks that hold smoke, else FAR_BRICKS. The other grid is the light grid. */
@@ -18,7 +18,7 @@ DECLARE(shrink, POINTS, 0);
 STRUCT(find_smoke_Args) { float threshold; };
 #define find_smoke_FIELDS(F)  \
     F(WRITE, clearance, HERE) \
-    F(READ, murk, HERE)
+    F(READ, murk, FAR)
 DECLARE(find_smoke, POINTS, 0);
 
 /* One pass for each axis turns that into the distance to smoke, in bricks. */
@@ -31,13 +31,13 @@ DECLARE(spread, POINTS, 0);
 /* Optical depth towards one sun, for a few layers across the axis that its light most follows (the variant). Each
  * cell marches back to the layer `done` and adds what that holds. */
 STRUCT(shadow_Args) {
-    int start;               /* of this sun's values */
+    int sun, suns;           /* a cell has a value for each */
     int done, way;           /* way is +1 or -1: towards the sun */
     float drift[3], stretch; /* from one layer to the next */
 };
-#define shadow_FIELDS(F)  \
-    F(WRITE, depth, HERE) \
-    F(READ, murk, HERE)
+#define shadow_FIELDS(F) \
+    F(WRITE, depth, FAR) \
+    F(READ, murk, FAR)
 DECLARE(shadow, POINTS, 0);
 
 /* The share of the sky that shows through smoke, at one level of a pyramid: what the coarser level leaves a little
@@ -69,18 +69,28 @@ DECLARE(shine, POINTS, 0);
 
 FN Vec centre_of(Place at) { return vec(to_float(at.x) + 0.5f, to_float(at.y) + 0.5f, to_float(at.z) + 0.5f); }
 
-KERNEL(shrink) {
-    int n = variant == 0 ? 2 : variant == 1 ? 1 : a.factor, gap = (n + REACH) / (REACH + 1), count = 0;
+FN float mean_within(Field fine, Place at, int n, int values, int value) {
+    int gap = (n + REACH) / (REACH + 1), count = 0;
     float sum = 0.0f;
     /* A halo does not reach every plane of a very wide cell. */
     for (int z = at.z * n; z < smaller_int(at.z * n + smaller_int(n, REACH + 1), at.other.nz); z++)
         for (int y = at.y * n; y < smaller_int(at.y * n + n, at.other.ny); y += gap)
             for (int x = at.x * n; x < smaller_int(at.x * n + n, at.other.nx); x += gap, count++)
-                sum += get(f.fine, index_of(at.other, x, y, z));
-    float scale = variant == 0 ? 1.0f : a.scale * feathered(a.feather, scaled(centre_of(at), to_float(n)));
-    float murk = smaller(scale * sum / to_float(count), 1e6f);
+                sum += get(fine, index_of(at.other, x, y, z) * values + value);
+    return sum / to_float(count);
+}
+
+KERNEL(shrink) {
+    if (variant == 0) {
+        for (int k = 0; k < a.values; k++)
+            put(f.coarse, at.i * a.values + k, mean_within(f.fine, at, 2, a.values, k));
+        return;
+    }
+    int n = variant == 1 ? 1 : a.factor;
+    float shown = feathered(a.feather, scaled(centre_of(at), to_float(n)));
+    float murk = smaller(a.scale * shown * mean_within(f.fine, at, n, 1, 0), 1e6f);
     /* Light that died within one cell would show the cells. */
-    put(f.coarse, at.i, variant == 0 ? murk : murk / (1.0f + murk));
+    put(f.coarse, at.i, murk / (1.0f + murk));
 }
 
 KERNEL(find_smoke) {
@@ -105,7 +115,7 @@ KERNEL(spread) {
 }
 
 /* Bilinear, in the layer that lies `k` nearer to the sun; zero outside the grid. */
-FN float sunward(Field values, int start, Place at, shadow_Args a, int axis, int k) {
+FN float sunward(Field values, int count, int value, Place at, shadow_Args a, int axis, int k) {
     int p = (axis + 1) % 3, q = (axis + 2) % 3;
     float along_p = a.drift[p] * to_float(k), along_q = a.drift[q] * to_float(k), sum = 0.0f;
     int whole_p = to_int(floorf(along_p)), whole_q = to_int(floorf(along_q));
@@ -116,7 +126,8 @@ FN float sunward(Field values, int start, Place at, shadow_Args a, int axis, int
         int cp = coordinate(at, p) + dp, cq = coordinate(at, q) + dq;
         int i = at.i + k * a.way * stride(at.grid, axis) + dp * stride(at.grid, p) + dq * stride(at.grid, q);
         if (cp >= 0 && cp < cells_along(at.grid, p) && cq >= 0 && cq < cells_along(at.grid, q))
-            sum += ((corner & 1) == 1 ? tp : 1.0f - tp) * (corner >= 2 ? tq : 1.0f - tq) * get(values, start + i);
+            sum +=
+                ((corner & 1) == 1 ? tp : 1.0f - tp) * (corner >= 2 ? tq : 1.0f - tq) * get(values, i * count + value);
     }
     return sum;
 }
@@ -125,16 +136,16 @@ KERNEL(shadow) {
     int layers = (a.done - coordinate(at, variant)) * a.way;
     float murk = 0.5f * get(f.murk, at.i), before = 0.0f;
     for (int k = 1; k < layers; k++)
-        murk += sunward(f.murk, 0, at, a, variant, k);
+        murk += sunward(f.murk, 1, 0, at, a, variant, k);
     if (a.done >= 0 && a.done < cells_along(at.grid, variant)) {
-        murk += 0.5f * sunward(f.murk, 0, at, a, variant, layers);
-        before = sunward(f.depth, a.start, at, a, variant, layers);
+        murk += 0.5f * sunward(f.murk, 1, 0, at, a, variant, layers);
+        before = sunward(f.depth, a.suns, a.sun, at, a, variant, layers);
     }
-    put(f.depth, a.start + at.i, before + murk * a.stretch);
+    put(f.depth, at.i * a.suns + a.sun, before + murk * a.stretch);
 }
 
 FN float sky_from_above(Field above, Place at) {
-    return trilinear(above, 0, corners_round(at.other, scaled(plus(centre_of(at), vec(0.0f, 1.0f, 0.0f)), 0.5f)));
+    return trilinear(above, 1, 0, corners_round(at.other, scaled(plus(centre_of(at), vec(0.0f, 1.0f, 0.0f)), 0.5f)));
 }
 
 KERNEL(occlude) {
@@ -159,7 +170,7 @@ KERNEL(shine) {
     Vec light = scaled(ambient, open * sky_past_props(f.props, a.stage.props, -1, p));
     for (int k = 0; k < a.stage.suns; k++) {
         Sun sun = a.stage.sun[k];
-        float depth = get(f.depth, k * at.grid.plane * at.grid.nz + at.i), cosine = inner(view, sun.towards);
+        float depth = get(f.depth, at.i * a.stage.suns + k), cosine = inner(view, sun.towards);
         float past = light_past_props(f.props, a.stage.props, -1, p, sun.towards);
         /* Each further order of scattering reaches deeper, is more even, and has been tinted once more (after
          * Wrenninge, Kulla and Lundqvist 2013). The last also creeps round colliders and fades in crevices. */

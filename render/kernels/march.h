@@ -12,7 +12,7 @@ STRUCT(Lens) { Vec corner, right, down; };
 STRUCT(march_Args) {
     Stage stage;
     Lens lens;
-    Layout light;
+    Layout light; /* but for its planes, which differ between slabs */
     Vec ground_color;
     int ground;
     float extinction; /* for each cell and unit of density */
@@ -20,15 +20,16 @@ STRUCT(march_Args) {
 };
 #define march_FIELDS(F)      \
     F(WRITE, layer, HERE)    \
-    F(READ, density, FAR)   \
-    F(READ, glow, HERE)      \
+    F(READ, density, FAR)    \
+    F(READ, glow, FAR)       \
     F(READ, clearance, HERE) \
-    F(READ, depth, HERE)     \
+    F(READ, shadows, HERE)   \
     F(READ, sky, HERE)       \
     F(READ, props, HERE)
 DECLARE(march, PIXELS, 0);
 
-/* Lays the slabs' layers over each other and turns them into 8-bit sRGB with straight alpha. */
+/* Lays the slabs' layers over each other and turns them into 8-bit sRGB with straight alpha. Here a row of the
+ * picture is a plane, so that each slab takes a band of them. */
 STRUCT(develop_Args) {
     Lens lens;
     Vec background;
@@ -53,8 +54,8 @@ FN Paint over(Paint front, Paint back) {
     return p;
 }
 
-FN Vec ray_through(Lens lens, Place at, float dx, float dy) {
-    return unit(plus_scaled(plus_scaled(lens.corner, lens.right, to_float(at.x) + dx), lens.down, to_float(at.y) + dy));
+FN Vec ray_through(Lens lens, int x, int y, float dx, float dy) {
+    return unit(plus_scaled(plus_scaled(lens.corner, lens.right, to_float(x) + dx), lens.down, to_float(y) + dy));
 }
 
 /* From 0 to 1, and evenly spread among any few neighbouring pixels (Roberts's R2 sequence). */
@@ -105,7 +106,10 @@ FN Paint smoke_along(march_Args a, march_Fields f, Layout g, Vec ray, Hit hit, f
     float k = -floorf(jitter - (own.enter - whole.enter) / a.stride);
     float last = (smaller(own.leave, hit.t) - whole.enter) / a.stride - jitter, clear = 1.0f;
     float steepness = larger(-inner(ray, hit.normal), 0.3f);
-    Layout bricks = coarser(a.light, BRICK);
+    Layout bricks = coarser(a.light, BRICK), light = a.light;
+    int grain = to_int(a.stage.grain);
+    light.first = (g.first + grain - 1) / grain;
+    light.count = (g.first + g.count + grain - 1) / grain - light.first;
     /* Whatever the ray's direction, this many samples cross one brick at most. */
     float leap = BRICK * a.stage.grain / (a.stride * larger(fabsf(ray.x), larger(fabsf(ray.y), fabsf(ray.z))));
     while (k < last && clear > 0.002f) {
@@ -124,7 +128,7 @@ FN Paint smoke_along(march_Args a, march_Fields f, Layout g, Vec ray, Hit hit, f
         float murk = smooth_density(f.density, g, p) * a.extinction * a.stride;
         if (murk > 2e-6f) {
             float stopped = clear * (1.0f - expf(-murk * feathered(a.stage.feather, p)));
-            color = plus_scaled(color, glow_at(f.glow, corners_round(a.light, q)), stopped);
+            color = plus_scaled(color, glow_at(f.glow, corners_round(light, q)), stopped);
             clear -= stopped;
         }
         k += 1.0f;
@@ -139,8 +143,8 @@ FN float sun_through_smoke(march_Args a, march_Fields f, int sun, Vec p) {
     Stretch s = through_box(p, towards, thrice(0.0f), a.stage.size);
     if (s.enter >= s.leave)
         return 1.0f;
-    Corners c = corners_round(a.light, scaled(plus_scaled(p, towards, s.enter), 1.0f / a.stage.grain));
-    float depth = trilinear(f.depth, sun * a.light.plane * a.light.nz, c);
+    Corners c = corners_round(coarser(a.light, 2), scaled(plus_scaled(p, towards, s.enter), 0.5f / a.stage.grain));
+    float depth = trilinear(f.shadows, a.stage.suns, sun, c);
     /* Some light is only scattered, and still arrives. */
     return 0.8f * expf(-depth) + 0.2f / (1.0f + 0.25f * depth);
 }
@@ -148,7 +152,7 @@ FN float sun_through_smoke(march_Args a, march_Fields f, int sun, Vec p) {
 FN float sky_through_smoke(march_Args a, march_Fields f, Vec p) {
     Vec middle = scaled(a.stage.size, 0.5f);
     float outside = larger(distance_to(BOX, middle, minus(p, middle)), 0.0f);
-    float open = trilinear(f.sky, 0, corners_round(coarser(a.light, 2), scaled(p, 0.5f / a.stage.grain)));
+    float open = trilinear(f.sky, 1, 0, corners_round(coarser(a.light, 2), scaled(p, 0.5f / a.stage.grain)));
     return blend(open, 1.0f, eased(outside / (0.3f * norm(middle))));
 }
 
@@ -197,9 +201,9 @@ FN Hit hit_along(march_Args a, march_Fields f, Vec ray) {
 
 /* Whether a collider's outline or crease crosses the pixel. */
 FN bool on_edge(march_Args a, march_Fields f, Place at) {
-    Hit first = hit_along(a, f, ray_through(a.lens, at, 0.0f, 0.0f));
+    Hit first = hit_along(a, f, ray_through(a.lens, at.x, at.y, 0.0f, 0.0f));
     for (int k = 1; k < 4; k++) {
-        Hit next = hit_along(a, f, ray_through(a.lens, at, to_float(k & 1), to_float(k >> 1)));
+        Hit next = hit_along(a, f, ray_through(a.lens, at.x, at.y, to_float(k & 1), to_float(k >> 1)));
         if (larger_int(first.prop, GROUND) != larger_int(next.prop, GROUND) || inner(first.normal, next.normal) < 0.9f)
             return true;
     }
@@ -209,12 +213,14 @@ FN bool on_edge(march_Args a, march_Fields f, Place at) {
 KERNEL(march) {
     int rays = a.stage.props > 0 && on_edge(a, f, at) ? 8 : 1;
     /* Surfaces lie behind all the smoke that shows, so the slab that the ray meets last adds them. */
-    bool is_last = ray_through(a.lens, at, 0.5f, 0.5f).z < 0.0f ? at.other.first == 0
-                                                                : at.other.first + at.other.count == at.other.nz;
+    bool is_last = ray_through(a.lens, at.x, at.y, 0.5f, 0.5f).z < 0.0f
+                       ? at.other.first == 0
+                       : at.other.first + at.other.count == at.other.nz;
     Paint sum = {thrice(0.0f), 0.0f};
     for (int k = 0; k < rays; k++) {
         float share = 1.0f / to_float(rays);
-        Vec ray = ray_through(a.lens, at, (to_float(k) + 0.5f) * share, (to_float(3 * k % rays) + 0.5f) * share);
+        Vec ray =
+            ray_through(a.lens, at.x, at.y, (to_float(k) + 0.5f) * share, (to_float(3 * k % rays) + 0.5f) * share);
         Hit hit = hit_along(a, f, ray);
         Paint paint = smoke_along(a, f, at.other, ray, hit, scatter(at.x + k, at.y));
         if (is_last && paint.alpha < 1.0f)
@@ -242,9 +248,9 @@ FN int srgb_byte(float v, float dither) {
 
 KERNEL(develop) {
     Paint paint = {thrice(0.0f), 0.0f};
-    bool backward = ray_through(a.lens, at, 0.5f, 0.5f).z < 0.0f;
+    bool backward = ray_through(a.lens, at.x, at.z, 0.5f, 0.5f).z < 0.0f;
     for (int k = 0; k < a.layers; k++) {
-        int i = 4 * ((backward ? a.layers - 1 - k : k) * at.grid.plane + at.i);
+        int i = 4 * ((backward ? a.layers - 1 - k : k) * at.grid.count * at.grid.plane + at.i);
         Paint layer = {get_vec(f.layers, i), get(f.layers, i + 3)};
         paint = over(paint, layer);
     }
@@ -254,7 +260,7 @@ KERNEL(develop) {
     if (a.opaque == 1)
         c = plus_scaled(scaled(c, paint.alpha), a.background, 1.0f - paint.alpha);
     /* Dither hides banding; where nothing shows it would only swell the file. */
-    float dither = paint.alpha > 1e-4f ? 0.01f + 0.98f * scatter(at.y, at.x) : 0.5f;
+    float dither = paint.alpha > 1e-4f ? 0.01f + 0.98f * scatter(at.z, at.x) : 0.5f;
     int alpha = a.opaque == 1 ? 255 : to_byte(paint.alpha, dither);
     put_int(f.pixels, at.i,
             srgb_byte(c.x, dither) | (srgb_byte(c.y, dither) << 8) | (srgb_byte(c.z, dither) << 16) |

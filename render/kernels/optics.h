@@ -18,7 +18,7 @@ STRUCT(Sun) {
 /* Smoke shows fully from 1 / low to size - 1 / high, and fades outside that. */
 STRUCT(Feather) { Vec size, low, high; };
 
-/* Light is worked out on a grid of its own, which every slab holds whole. Its values are unpadded. */
+/* Light is worked out on a grid of its own, split as the simulation is. Every slab holds its coarser versions whole. */
 STRUCT(Stage) {
     Vec eye, size;
     Feather feather;
@@ -59,7 +59,8 @@ FN float feathered(Feather f, Vec p) {
 FN Corners corners_round(Layout g, Vec p) {
     p = vec(bounded(p.x - 0.5f, 0.0f, to_float(g.nx - 1)), bounded(p.y - 0.5f, 0.0f, to_float(g.ny - 1)),
             bounded(p.z - 0.5f, 0.0f, to_float(g.nz - 1)));
-    int x = to_int(p.x), y = to_int(p.y), z = to_int(p.z);
+    /* Rounding in a very distant camera must not lead outside the halo. */
+    int x = to_int(p.x), y = to_int(p.y), z = bounded_int(to_int(p.z), g.first - REACH, g.first + g.count + REACH - 2);
     Corners c = {index_of(g, x, y, z), x + 1 < g.nx ? 1 : 0, y + 1 < g.ny ? g.pitch : 0, z + 1 < g.nz ? g.plane : 0,
                  vec(p.x - to_float(x), p.y - to_float(y), p.z - to_float(z))};
     return c;
@@ -72,11 +73,12 @@ FN float corner_weight(Corners c, int k) {
            (((k & 2) == 2 ? c.t.y : 1.0f - c.t.y) * (k >= 4 ? c.t.z : 1.0f - c.t.z));
 }
 
-FN float trilinear(Field f, int start, Corners c) {
+/* Of one of a cell's `count` values. */
+FN float trilinear(Field f, int count, int value, Corners c) {
     float sum = 0.0f;
     UNROLL
     for (int k = 0; k < 8; k++)
-        sum += corner_weight(c, k) * get(f, start + corner_index(c, k));
+        sum += corner_weight(c, k) * get(f, corner_index(c, k) * count + value);
     return sum;
 }
 

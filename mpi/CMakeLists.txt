@@ -1,0 +1,7 @@
+target_sources(libbillow PRIVATE launcher.c)
+if(MPI_C_FOUND)
+  target_sources(libbillow PRIVATE cluster.c)
+  target_link_libraries(libbillow PRIVATE MPI::MPI_C)
+else()
+  target_sources(libbillow PRIVATE absent.c)
+endif()
