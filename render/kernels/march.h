@@ -105,6 +105,7 @@ FN Paint smoke_along(march_Args a, march_Fields f, Layout g, Vec ray, Hit hit, f
     Vec start = plus_scaled(a.stage.eye, ray, whole.enter + jitter * a.stride), color = thrice(0.0f);
     float k = -floorf(jitter - (own.enter - whole.enter) / a.stride);
     float last = (smaller(own.leave, hit.t) - whole.enter) / a.stride - jitter, clear = 1.0f;
+    float end = (smaller(whole.leave, hit.t) - whole.enter) / a.stride - jitter;
     float steepness = larger(-inner(ray, hit.normal), 0.3f);
     Layout bricks = coarser(a.light, BRICK), light = a.light;
     int grain = to_int(a.stage.grain);
@@ -125,7 +126,9 @@ FN Paint smoke_along(march_Args a, march_Fields f, Layout g, Vec ray, Hit hit, f
             k += larger(floorf((to_float(clearance) - 1.4f) * leap), 1.0f);
             continue;
         }
-        float murk = smooth_density(f.density, g, p) * a.extinction * a.stride;
+        /* The first and last samples stand for all up to the ray's ends, or the jitter would show there. */
+        float covered = (k < 0.5f ? jitter : 0.5f) + (k + 1.0f < end ? 0.5f : end - k);
+        float murk = smooth_density(f.density, g, p) * a.extinction * a.stride * covered;
         if (murk > 2e-6f) {
             float stopped = clear * (1.0f - expf(-murk * feathered(a.stage.feather, p)));
             color = plus_scaled(color, glow_at(f.glow, corners_round(light, q)), stopped);
