@@ -211,6 +211,9 @@ typedef struct bw_grid {
 /* The cells that a valid domain rounds to. */
 BW_API bw_grid bw_domain_grid(const bw_domain *domain);
 
+/* The scene's camera with its position and target filled in, for a picture of this size. Up is +Y. */
+BW_API bw_camera bw_scene_camera(const bw_scene *scene, const int size[2]);
+
 /* ---- Scene files ---- */
 
 typedef struct bw_script bw_script;
@@ -312,6 +315,15 @@ BW_API const bw_plan *bw_sim_plan(const bw_sim *sim);
 /* The simulation's copy of the scene, animated to the current time. */
 BW_API const bw_scene *bw_sim_scene(const bw_sim *sim);
 
+typedef enum bw_stage {
+    BW_STAGE_VELOCITY, /* advection */
+    BW_STAGE_SCALARS,
+    BW_STAGE_EMITTERS,
+    BW_STAGE_FORCES,
+    BW_STAGE_PRESSURE,
+    BW_STAGE_COUNT
+} bw_stage;
+
 typedef struct bw_stats {
     int frame;
     double time;
@@ -323,12 +335,25 @@ typedef struct bw_stats {
     double mass;                                /* sum of density x cell volume */
     int64_t exchanges;                          /* rounds of copies between slabs, in this frame */
     int64_t messages, message_bytes;            /* that the busiest slab sent in them */
+    double stage_ms[BW_STAGE_COUNT];            /* in this frame, while bw_sim_time_stages is on */
 } bw_stats;
 
 BW_API const bw_stats *bw_sim_stats(const bw_sim *sim);
 
 /* Simulates up to the next frame. After a failure the simulation can only be destroyed. */
 BW_API bw_status bw_sim_advance(bw_sim *sim, bw_error *error);
+
+/* The same a pair of steps at a time, with the same result; `reached` says whether that ended the frame. Until then the
+ * statistics are the unfinished frame's, and those from `divergence_after` to `mass` are the last finished one's. */
+BW_API bw_status bw_sim_step(bw_sim *sim, bool *reached, bw_error *error);
+
+/* Whether bw_sim_edit can take this scene: it must have the same grid, walls and frame rate. */
+BW_API bool bw_sim_accepts(const bw_sim *sim, const bw_scene *scene);
+
+/* Carries on from the present fields under another scene, whose callbacks replace the old ones. A collider that has
+ * moved stirs the air round it, and removes the smoke where it now stands. If the scene is refused or its animation
+ * fails, the old one stays. */
+BW_API bw_status bw_sim_edit(bw_sim *sim, const bw_scene *scene, bw_error *error);
 
 /* A field's extent along X, Y and Z. In host memory X runs fastest, then Y, then Z. */
 BW_API void bw_field_extent(const bw_grid *grid, bw_field field, int extent[3]);
@@ -354,6 +379,9 @@ typedef struct bw_kernel_time {
     double ms;
 } bw_kernel_time;
 
+/* While on, the simulation waits for its devices after each stage, which costs little. */
+BW_API void bw_sim_time_stages(bw_sim *sim, bool on);
+
 /* While on, each launch is timed, which slows the simulation. Turning it on clears the times. */
 BW_API void bw_sim_profile(bw_sim *sim, bool on);
 
@@ -367,6 +395,46 @@ typedef struct bw_renderer bw_renderer;
 /* Renders at the scene's output size, on the simulation's devices. Destroy it before the simulation. */
 BW_API bw_status bw_renderer_create(bw_sim *sim, bw_renderer **renderer, bw_error *error);
 BW_API void bw_renderer_destroy(bw_renderer *renderer);
+
+typedef enum bw_quantity {
+    BW_SHOW_PICTURE, /* the lit smoke, as the files hold it */
+    BW_SHOW_DENSITY,
+    BW_SHOW_TEMPERATURE,
+    BW_SHOW_SPEED,     /* m/s */
+    BW_SHOW_VORTICITY, /* its length, in 1/s */
+    BW_SHOW_PRESSURE,
+    BW_SHOW_SOLIDS,
+    BW_SHOW_COUNT
+} bw_quantity;
+
+/* What a renderer shows. All zeros, as it starts, is the picture at the scene's output size. */
+typedef struct bw_view {
+    int size[2]; /* if not zero */
+    bw_quantity quantity;
+    /* The rest is for quantities other than the picture. */
+    bool slice;      /* one opaque plane of cells, and not a translucent volume */
+    int axis;        /* that the slice lies across */
+    double position; /* along it, from 0 to 1 */
+    double limit;    /* the top of the colour scale; 0 follows the largest magnitude */
+} bw_view;
+
+BW_API bw_status bw_renderer_set_view(bw_renderer *renderer, const bw_view *view, bw_error *error);
+
+/* The values at the two ends of the last rendering's colour scale. */
+BW_API void bw_renderer_scale(const bw_renderer *renderer, double *low, double *high);
+
+/* The sRGB colour, from 0 to 1, at `share` of the way along a quantity's scale. */
+BW_API void bw_scale_color(bw_quantity quantity, double share, float color[3]);
+
+/* An OpenGL buffer that a renderer fills without going through the host. The thread that calls these three must have a
+ * context current that can see the buffer. Destroy it before the buffer and the simulation. */
+typedef struct bw_gl_target bw_gl_target;
+
+/* Gives NULL, and no error, unless the first slab is on CUDA and on the GPU that runs the context. */
+BW_API bw_status bw_gl_target_create(bw_sim *sim, unsigned buffer, bw_gl_target **target, bw_error *error);
+BW_API void bw_gl_target_destroy(bw_gl_target *target);
+/* As bw_render; the pixels are in the buffer when it returns. */
+BW_API bw_status bw_render_to_gl(bw_renderer *renderer, bw_gl_target *target, bw_error *error);
 
 /* The current frame as 8-bit sRGB with straight alpha: RGBA, top row first. In a cluster only rank 0 gets
  * it, and the others may pass NULL, here and as the staging of bw_render_start. */
@@ -388,6 +456,10 @@ BW_API bw_status bw_render_start(bw_renderer *renderer, bw_staging *staging, bw_
 BW_API bw_status bw_staging_wait(bw_staging *staging, const void **data, bw_error *error);
 
 /* ---- Files ---- */
+
+/* Writes bw_render's pixels as the PNG file FOLDER/NAME, whole or not at all. The folder is made if missing. */
+BW_API bw_status bw_picture_save(const char *folder, const char *name, const int size[2], const uint8_t *pixels,
+                                 bw_error *error);
 
 typedef struct bw_export_options {
     const char *folder;      /* made if missing */
