@@ -6,6 +6,13 @@ endif()
 target_sources(libbillow PRIVATE backend.c jobs.c publish.cu)
 target_link_libraries(libbillow PRIVATE CUDA::cudart_static)
 
+# CUDA's interop header includes OpenGL's. Nothing of OpenGL is linked.
+find_path(GL_HEADERS GL/gl.h)
+if(GL_HEADERS)
+  target_sources(libbillow PRIVATE interop.c)
+  target_compile_definitions(libbillow PRIVATE BW_CUDA_INTEROP)
+endif()
+
 foreach(set sim render)
   set(target cuda_${set})
   add_library(${target} OBJECT entries.cu)

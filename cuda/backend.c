@@ -216,4 +216,9 @@ const bw_backend bw_cuda_backend = {
     .await = await_fence,
     .wait = wait_for,
     .collect = collect,
+#ifdef BW_CUDA_INTEROP
+    .open_gl = bw_gpu_open_gl,
+    .close_gl = bw_gpu_close_gl,
+    .copy_to_gl = bw_gpu_copy_to_gl,
+#endif
 };

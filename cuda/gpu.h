@@ -42,4 +42,9 @@ void bw_gpu_launch(bw_device *device, const bw_launch *launch);
 void bw_gpu_copy(bw_device *device, bw_lane lane, bw_address to, bw_address from, size_t bytes);
 void bw_gpu_recurring(bw_device *device, bool on);
 
+/* interop.c */
+void *bw_gpu_open_gl(bw_device *device, unsigned buffer);
+void bw_gpu_close_gl(bw_device *device, void *target);
+bool bw_gpu_copy_to_gl(bw_device *device, void *target, bw_address from, size_t bytes);
+
 #endif

@@ -1,1 +1,1 @@
-target_sources(libbillow PRIVATE camera.c lighting.c renderer.c)
+target_sources(libbillow PRIVATE camera.c inspect.c lighting.c renderer.c sheets.c smoke.c)

@@ -13,40 +13,58 @@ static void normalize(double v[3]) {
         v[k] /= length;
 }
 
-void bw_aim_camera(const bw_scene *scene, const bw_grid *grid, Vec *eye, Lens *lens) {
-    const bw_camera *camera = &scene->camera;
-    double target[3], position[3], forward[3];
-    for (int k = 0; k < 3; k++) {
-        target[k] = camera->has_target ? (camera->target[k] - grid->origin[k]) / grid->cell_size : grid->cells[k] / 2.0;
-        position[k] = (camera->position[k] - grid->origin[k]) / grid->cell_size;
-        forward[k] = camera->has_position ? target[k] - position[k] : automatic_forward[k];
-    }
-    if (dot(forward, forward) == 0) /* the camera stands at the domain's centre */
-        forward[2] = -1;
-    normalize(forward);
-    /* Looking straight up or down, X stays to the right. */
-    double right[3] = {forward[0] == 0 && forward[2] == 0 ? 1 : -forward[2], 0, forward[0]};
-    normalize(right);
-    double down[3] = {forward[1] * right[2], forward[2] * right[0] - forward[0] * right[2], -forward[1] * right[0]};
+typedef struct Frame {
+    double forward[3], right[3], down[3];
+    double half_width, half_height; /* of the picture, at a distance of 1 */
+} Frame;
 
-    const int *size = scene->output.size;
-    double half_height = tan(camera->fov * (M_PI / 360)), half_width = half_height * size[0] / size[1];
-    if (!camera->has_position) {
+static Frame frame_of(const double way[3], double fov, const int size[2]) {
+    /* A camera that stands on its target looks along -Z, and one that looks straight up or down has X to its right. */
+    Frame f = {.forward = {way[0], way[1], dot(way, way) == 0 ? -1 : way[2]}, .half_height = tan(fov * (M_PI / 360))};
+    f.half_width = f.half_height * size[0] / size[1];
+    normalize(f.forward);
+    f.right[0] = f.forward[0] == 0 && f.forward[2] == 0 ? 1 : -f.forward[2];
+    f.right[2] = f.forward[0];
+    normalize(f.right);
+    for (int k = 0; k < 3; k++)
+        f.down[k] = f.forward[(k + 1) % 3] * f.right[(k + 2) % 3] - f.forward[(k + 2) % 3] * f.right[(k + 1) % 3];
+    return f;
+}
+
+bw_camera bw_scene_camera(const bw_scene *scene, const int size[2]) {
+    bw_grid grid = bw_domain_grid(&scene->domain);
+    bw_camera camera = scene->camera;
+    for (int k = 0; k < 3 && !camera.has_target; k++)
+        camera.target[k] = grid.origin[k] + grid.cells[k] * grid.cell_size / 2;
+    if (!camera.has_position) {
+        Frame f = frame_of(automatic_forward, camera.fov, size);
         double distance = 0;
         for (int corner = 0; corner < 8; corner++) {
             double p[3];
             for (int k = 0; k < 3; k++)
-                p[k] = (corner >> k & 1) * grid->cells[k] - target[k];
-            double fitting = fmax(fabs(dot(p, right)) / half_width, fabs(dot(p, down)) / half_height);
-            distance = fmax(distance, fitting / automatic_fill - dot(p, forward));
+                p[k] = grid.origin[k] + (corner >> k & 1) * grid.cells[k] * grid.cell_size - camera.target[k];
+            double fitting = fmax(fabs(dot(p, f.right)) / f.half_width, fabs(dot(p, f.down)) / f.half_height);
+            distance = fmax(distance, fitting / automatic_fill - dot(p, f.forward));
         }
         for (int k = 0; k < 3; k++)
-            position[k] = target[k] - distance * forward[k];
+            camera.position[k] = camera.target[k] - distance * f.forward[k];
     }
+    camera.has_position = camera.has_target = true;
+    return camera;
+}
 
-    double corner[3], pixel = 2 * half_height / size[1];
+void bw_aim_camera(const bw_scene *scene, const int size[2], Vec *eye, Lens *lens) {
+    bw_grid grid = bw_domain_grid(&scene->domain);
+    bw_camera camera = bw_scene_camera(scene, size);
+    double way[3], position[3], corner[3];
+    for (int k = 0; k < 3; k++) {
+        way[k] = camera.target[k] - camera.position[k];
+        position[k] = (camera.position[k] - grid.origin[k]) / grid.cell_size;
+    }
+    Frame f = frame_of(way, camera.fov, size);
     for (int k = 0; k < 3; k++)
-        corner[k] = forward[k] - half_width * right[k] - half_height * down[k];
+        corner[k] = f.forward[k] - f.half_width * f.right[k] - f.half_height * f.down[k];
+    double pixel = 2 * f.half_height / size[1];
     *eye = bw_vec(position, 1);
-    *lens = (Lens){bw_vec(corner, 1), bw_vec(right, pixel), bw_vec(down, pixel)};
+    *lens = (Lens){bw_vec(corner, 1), bw_vec(f.right, pixel), bw_vec(f.down, pixel)};
 }

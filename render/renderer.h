@@ -20,6 +20,9 @@ enum { BW_MAX_PYRAMID = 14 };
 
 struct bw_renderer {
     bw_sim *sim;
+    uint64_t edition; /* of the scene that the props are from */
+    bw_view view;
+    double scale[2];
     int grain; /* simulation cells along a light cell */
     int props;
     int levels;
@@ -32,10 +35,18 @@ struct bw_renderer {
     bw_sheet picture;     /* on the first slab */
 };
 
+/* sheets.c */
 bw_reserve_fn bw_renderer_reserve;
+/* Makes the memory and the props match the scene and the view. */
+bw_status bw_fit_sheets(bw_renderer *renderer, bw_error *error);
+void bw_release_sheets(bw_renderer *renderer);
 
 /* camera.c: the eye and the lens, in cells. */
-void bw_aim_camera(const bw_scene *scene, const bw_grid *grid, Vec *eye, Lens *lens);
+void bw_aim_camera(const bw_scene *scene, const int size[2], Vec *eye, Lens *lens);
+
+/* smoke.c and inspect.c: each fills the layer. */
+void bw_paint_smoke(bw_renderer *renderer, Vec eye, Lens lens);
+bw_status bw_paint_quantity(bw_renderer *renderer, Vec eye, Lens lens, bw_error *error);
 
 /* lighting.c: fills the light grid; the sky's share is left in pyramid[1], and the clearance in clearance[1]. */
 void bw_light_smoke(bw_renderer *renderer, const Stage *stage);

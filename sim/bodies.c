@@ -92,6 +92,20 @@ static void match_volume(Body *b) {
     b->extent = (Vec){extent, extent, extent};
 }
 
+void bw_stir_round(bw_sim *sim, const bw_body *body, const double from[3]) {
+    const float skin = 2; /* cells */
+    Body b = bw_body_in_cells(body, &sim->plan.grid);
+    b.extent = (Vec){b.extent.x + skin, b.extent.y + skin, b.extent.z + skin};
+    blow_Args args = {.body = b};
+    /* A longer move is a jump, and no faster. */
+    double longest = 2 * skin * sim->plan.grid.cell_size;
+    for (int axis = 0; axis < 3; axis++)
+        args.velocity[axis] =
+            (float)(clamped(body->position[axis] - from[axis], -longest, longest) * sim->scene.time.fps);
+    bw_array *const *u = sim->velocity.along;
+    bw_blow(&sim->team, 0, bounds_of(sim, &b, true), args, (blow_Fields){u[0], u[1], u[2], &sim->kinds});
+}
+
 void bw_run_emitters(bw_sim *sim, bw_velocity velocity, double time, double step) {
     double fade = sim->scene.fluid.fade;
     for (const bw_emitter *e = sim->scene.emitters; e < sim->scene.emitters + sim->scene.emitter_count; e++) {

@@ -90,6 +90,12 @@ struct bw_backend {
 
     /* Waits for the work so far, and moves what its kernels reported into `tally`. */
     void (*collect)(bw_device *device, bw_tally *tally);
+
+    /* Optional: a buffer of the calling thread's OpenGL context, or NULL if the device cannot write to it. The copy
+     * is false if the buffer is too small. */
+    void *(*open_gl)(bw_device *device, unsigned buffer);
+    void (*close_gl)(bw_device *device, void *target);
+    bool (*copy_to_gl)(bw_device *device, void *target, bw_address from, size_t bytes);
 };
 
 extern const bw_backend bw_cpu_backend, bw_cuda_backend;

@@ -91,20 +91,31 @@ bw_status bw_sim_read_start(bw_sim *sim, bw_field field, bw_staging *staging, bw
     return bw_sim_agree(sim, bw_staging_signal(staging, error), error);
 }
 
+static void unpack(bw_sim *sim, bw_field field, unpack_Args args, bw_array *packed) {
+    args.face = field >= BW_FIELD_U ? (int)field - BW_FIELD_U : -1;
+    args.outside = args.face < 0 ? 0 : sim->outside[args.face];
+    bw_unpack(&sim->team, 0, bw_box_padded(&sim->layout), args,
+              (unpack_Fields){state_of(sim, field), packed, &sim->kinds});
+    sim->velocity_is_projected = sim->velocity_is_projected && args.face < 0;
+    sim->is_measured = false;
+}
+
+void bw_clear_solids(bw_sim *sim) {
+    for (bw_field field = 0; is_state(field); field++)
+        unpack(sim, field, (unpack_Args){.source = UNPACK_OWN}, NULL);
+}
+
 /* With no `values`, every one is `constant`. */
 static bw_status set_field(bw_sim *sim, bw_field field, const float *values, double constant, bw_error *error) {
     Dense dense = dense_of(sim, field);
     bw_array *packed = bw_pool_take(&sim->pool);
     if (values)
         move_dense(sim, dense, packed, NULL, values);
-    int face = field >= BW_FIELD_U ? (int)field - BW_FIELD_U : -1;
-    bw_unpack(&sim->team, 0, bw_box_padded(&sim->layout),
-              (unpack_Args){dense.extent[0], dense.extent[1], face, values != NULL, (float)constant,
-                            face < 0 ? 0 : sim->outside[face]},
-              (unpack_Fields){state_of(sim, field), packed, &sim->kinds});
+    unpack(sim, field,
+           (unpack_Args){dense.extent[0], dense.extent[1], .source = values ? UNPACK_DENSE : UNPACK_CONSTANT,
+                         .constant = (float)constant},
+           packed);
     bw_pool_give(&sim->pool, packed);
-    sim->velocity_is_projected = sim->velocity_is_projected && face < 0;
-    sim->is_measured = false;
     return bw_sim_agree(sim, bw_team_finish(&sim->team, error), error);
 }
 

@@ -32,34 +32,14 @@ void bw_sim_allocate(bw_sim *sim, const bw_domain *domain) {
     bw_board_pair(sim->pressure);
 }
 
-bw_status bw_sim_animate(bw_sim *sim, double time, bw_error *error) {
-    if (!sim->scene.animate)
-        return BW_OK;
-    BW_TRY(sim->scene.animate(sim->scene.user, time, &sim->scene, error));
-    bw_error cause;
-    if (bw_scene_check(&sim->scene, &cause) != BW_OK)
-        return bw_fail(error, cause.status, "at %.4g s, %s", time, cause.message);
-    return BW_OK;
-}
-
-/* Never NULL for a count of zero, so that NULL means failure. */
-static void *copy_of(const void *items, int count, size_t size) {
-    void *copy = calloc((size_t)count + 1, size);
-    return copy && count > 0 ? memcpy(copy, items, count * size) : copy;
-}
-
 static bw_status equip(bw_sim *sim, const bw_scene *scene, const bw_sim_options *options, bw_reserve_fn *reserve,
                        bw_error *error) {
     bw_device_choice choices[BW_MAX_SLABS];
     BW_TRY(bw_plan_with(scene, options, reserve, &sim->plan, choices, error));
-    sim->scene = *scene;
-    sim->scene.emitters = copy_of(scene->emitters, scene->emitter_count, sizeof *scene->emitters);
-    sim->scene.colliders = copy_of(scene->colliders, scene->collider_count, sizeof *scene->colliders);
-    sim->ahead = copy_of(scene->emitters, scene->emitter_count, sizeof *scene->emitters);
-    if (!sim->scene.emitters || !sim->scene.colliders || !sim->ahead)
-        return bw_fail(error, BW_ERROR_DEVICE, "out of host memory");
-    BW_TRY(bw_sim_animate(sim, 0, error));
-
+    bw_scene none;
+    bw_status status = bw_sim_take_scene(sim, scene, &none, error);
+    bw_scene_release(&none);
+    BW_TRY(status);
     BW_TRY(bw_team_open(&sim->team, choices, sim->plan.slab_count, options->cluster, error));
     bw_sim_allocate(sim, &scene->domain);
     return bw_team_status(&sim->team, error);
@@ -96,8 +76,7 @@ void bw_sim_destroy(bw_sim *sim) {
     for (int axis = 0; axis < 3; axis++)
         bw_array_destroy(&sim->team, &sim->spans[axis]);
     bw_team_close(&sim->team);
-    free(sim->scene.emitters);
-    free(sim->scene.colliders);
+    bw_scene_release(&sim->scene);
     free(sim->ahead);
     free(sim);
 }
@@ -105,6 +84,8 @@ void bw_sim_destroy(bw_sim *sim) {
 const bw_plan *bw_sim_plan(const bw_sim *sim) { return &sim->plan; }
 const bw_scene *bw_sim_scene(const bw_sim *sim) { return &sim->scene; }
 const bw_stats *bw_sim_stats(const bw_sim *sim) { return &sim->stats; }
+
+void bw_sim_time_stages(bw_sim *sim, bool on) { sim->times_stages = on; }
 
 void bw_sim_profile(bw_sim *sim, bool on) {
     sim->team.profiling = on;

@@ -11,9 +11,20 @@ typedef struct bw_velocity {
     bw_array *along[3];
 } bw_velocity;
 
+/* The three components of vorticity x cell size, and its length. */
+typedef struct bw_curls {
+    bw_array *parts[4];
+} bw_curls;
+
+/* What the emitters and forces may do to the velocity during a frame. */
+typedef struct bw_outlook {
+    double speed, acceleration;
+} bw_outlook;
+
 struct bw_sim {
     bw_scene scene;    /* with its own emitters and colliders */
     bw_emitter *ahead; /* the emitters as they will be at the end of the frame */
+    uint64_t edition;  /* counts the scenes that it has had */
     bw_plan plan;
     bw_team team;
     bw_layout layout;
@@ -26,6 +37,13 @@ struct bw_sim {
     bw_array *density, *temperature;
     bw_board pressure; /* the next pair's first guess */
     bool pressure_is_useful, velocity_is_projected, is_measured;
+
+    double time;
+    bool is_mid_frame;
+    bw_outlook outlook; /* for the frame under way, as of this edition: */
+    uint64_t outlook_edition;
+    bool times_stages;
+    double stage_start;
 
     double fluid_cells;
     double speed;                          /* the largest component, after the last projection */
@@ -50,10 +68,17 @@ bw_status bw_sim_create_with(const bw_scene *scene, const bw_sim_options *option
                              bw_error *error);
 /* Lays the plan's grid out on the team and allocates every field. */
 void bw_sim_allocate(bw_sim *sim, const bw_domain *domain);
+
+/* edit.c */
+/* Copies the scene and animates it to the present. Release `old` whether this succeeds or not. */
+bw_status bw_sim_take_scene(bw_sim *sim, const bw_scene *scene, bw_scene *old, bw_error *error);
+void bw_scene_release(bw_scene *scene);
 bw_status bw_sim_animate(bw_sim *sim, double time, bw_error *error);
 
 /* step.c: two steps of `step` seconds each, from `time`. */
 bw_status bw_step_pair(bw_sim *sim, double time, double step, bw_error *error);
+bw_curls bw_take_curls(bw_sim *sim, bw_velocity velocity);
+void bw_give_curls(bw_sim *sim, bw_curls curls);
 
 /* pressure.c */
 /* The blocks of the pool that a projection needs. */
@@ -67,10 +92,14 @@ bw_status bw_reflect_velocity(bw_sim *sim, bw_velocity velocity, bw_velocity car
 /* bodies.c */
 Body bw_body_in_cells(const bw_body *body, const bw_grid *grid);
 void bw_place_colliders(bw_sim *sim);
+/* Gives the air round a body the speed of a move from `from` within one frame. */
+void bw_stir_round(bw_sim *sim, const bw_body *body, const double from[3]);
 /* Runs the emitters for the step that ends at `time`. */
 void bw_run_emitters(bw_sim *sim, bw_velocity velocity, double time, double step);
 
 /* fields.c */
+/* Zeroes the fields in solids and on closed faces. */
+void bw_clear_solids(bw_sim *sim);
 bw_status bw_set_initial_fields(bw_sim *sim, bw_error *error);
 
 #endif

@@ -17,6 +17,15 @@ typedef struct Step {
     int first_axis;
 } Step;
 
+static void end_stage(bw_sim *sim, bw_stage stage) {
+    if (!sim->times_stages)
+        return;
+    bw_team_settle(&sim->team);
+    double now = bw_milliseconds();
+    sim->stats.stage_ms[stage] += now - sim->stage_start;
+    sim->stage_start = now;
+}
+
 static bw_velocity take_velocity(bw_pool *pool) {
     bw_velocity u;
     for (int axis = 0; axis < 3; axis++)
@@ -89,33 +98,45 @@ static bw_status carry(const Step *step, bw_velocity *u, bw_error *error) {
     *u = advect_velocity(step, *u, (int)parts);
     BW_TRY(bw_sim_animate(sim, step->end, error));
     BW_TRY(bw_team_collect(&sim->team, tally, error));
+    end_stage(sim, BW_STAGE_VELOCITY);
     transport_scalars(step, (int)fmax(parts, ceil(tally[PEAK_A] * cells / most_squeeze)));
+    end_stage(sim, BW_STAGE_SCALARS);
     bw_run_emitters(sim, *u, step->end, step->seconds);
+    end_stage(sim, BW_STAGE_EMITTERS);
     sim->stats.steps++;
     return BW_OK;
 }
 
+bw_curls bw_take_curls(bw_sim *sim, bw_velocity velocity) {
+    bw_curls curls;
+    bw_array **curl = curls.parts, *const *u = velocity.along;
+    for (int k = 0; k < BW_COUNT(curls.parts); k++)
+        curl[k] = bw_pool_take(&sim->pool);
+    bw_curl(&sim->team, 0, bw_box_padded(&sim->layout), (curl_Args){0},
+            (curl_Fields){curl[0], curl[1], curl[2], curl[3], u[0], u[1], u[2], &sim->kinds});
+    return curls;
+}
+
+void bw_give_curls(bw_sim *sim, bw_curls curls) {
+    for (int k = 0; k < BW_COUNT(curls.parts); k++)
+        bw_pool_give(&sim->pool, curls.parts[k]);
+}
+
 static bw_velocity add_forces(bw_sim *sim, bw_velocity u, double seconds) {
     const bw_fluid *fluid = &sim->scene.fluid;
-    bw_box box = bw_box_padded(&sim->layout);
-    bw_array *curl[4] = {0};
     bool confined = fluid->vorticity > 0;
-    if (confined) {
-        for (int k = 0; k < BW_COUNT(curl); k++)
-            curl[k] = bw_pool_take(&sim->pool);
-        bw_curl(&sim->team, 0, box, (curl_Args){0},
-                (curl_Fields){curl[0], curl[1], curl[2], curl[3], u.along[0], u.along[1], u.along[2], &sim->kinds});
-    }
+    bw_curls curls = confined ? bw_take_curls(sim, u) : (bw_curls){0};
+    bw_array *const *curl = curls.parts;
     bw_velocity next = take_velocity(&sim->pool);
-    bw_accelerate(&sim->team, confined, box,
+    bw_accelerate(&sim->team, confined, bw_box_padded(&sim->layout),
                   (accelerate_Args){(float)(fluid->buoyancy * seconds),
                                     (float)(fluid->weight * seconds),
                                     (float)(fluid->vorticity * seconds),
                                     {sim->outside[0], sim->outside[1], sim->outside[2]}},
                   (accelerate_Fields){next.along[0], next.along[1], next.along[2], u.along[0], u.along[1], u.along[2],
                                       sim->density, sim->temperature, curl[0], curl[1], curl[2], curl[3], &sim->kinds});
-    for (int k = 0; k < BW_COUNT(curl); k++)
-        bw_pool_give(&sim->pool, curl[k]);
+    bw_give_curls(sim, curls);
+    end_stage(sim, BW_STAGE_FORCES);
     return next;
 }
 
@@ -126,9 +147,12 @@ bw_status bw_step_pair(bw_sim *sim, double time, double step, bw_error *error) {
     bw_velocity forced = add_forces(sim, u, step);
     BW_TRY(bw_reflect_velocity(sim, forced, u, flow, step, error));
     give_velocity(&sim->pool, forced);
+    end_stage(sim, BW_STAGE_PRESSURE);
 
     BW_TRY(carry(&(Step){sim, step, time + 2 * step, flow, 2}, &u, error));
     give_velocity(&sim->pool, flow);
     sim->velocity = u;
-    return bw_project_velocity(sim, u, step, error);
+    BW_TRY(bw_project_velocity(sim, u, step, error));
+    end_stage(sim, BW_STAGE_PRESSURE);
+    return BW_OK;
 }

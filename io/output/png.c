@@ -1,4 +1,5 @@
 #include "io/output/formats.h"
+#include "sim/error.h"
 
 #include <errno.h>
 #include <libdeflate.h>
@@ -41,5 +42,17 @@ bw_status bw_png_write(const bw_folder *folder, const char *name, const bw_serie
         return bw_folder_fail(folder, "encode", name, ENOMEM, error);
     bw_status status = bw_folder_write(folder, name, &(bw_bytes){encoded, (size_t)size}, 1, error);
     free(encoded);
+    return status;
+}
+
+bw_status bw_picture_save(const char *folder, const char *name, const int size[2], const uint8_t *pixels,
+                          bw_error *error) {
+    if (size[0] < 1 || size[1] < 1 || size[0] > BW_MAX_PICTURE || size[1] > BW_MAX_PICTURE)
+        return bw_fail(error, BW_ERROR_INPUT, "a picture cannot be %d x %d pixels", size[0], size[1]);
+    bw_folder opened;
+    bw_status status = bw_folder_open(&opened, folder, name, error);
+    if (status == BW_OK)
+        status = bw_png_write(&opened, name, &(bw_series){.extent = {size[0], size[1], 1}}, pixels, error);
+    bw_folder_close(&opened);
     return status;
 }

@@ -1,4 +1,7 @@
 /* The picture. Each slab marches its own part of every ray into a layer of premultiplied RGBA floats. */
+#ifndef BW_MARCH_H
+#define BW_MARCH_H
+
 #include "render/kernels/surfaces.h"
 
 /* The ray through (x, y), in pixels from the top left corner, is corner + x right + y down. */
@@ -33,7 +36,7 @@ DECLARE(march, PIXELS, 0);
 STRUCT(develop_Args) {
     Lens lens;
     Vec background;
-    int layers, opaque;
+    int layers, opaque, is_filmic;
     float gain;
 };
 #define develop_FIELDS(F)  \
@@ -52,6 +55,13 @@ FN Paint over(Paint front, Paint back) {
     Paint p = {plus_scaled(front.color, back.color, 1.0f - front.alpha),
                front.alpha + back.alpha * (1.0f - front.alpha)};
     return p;
+}
+
+FN void put_paint(Field layer, int i, Paint paint) {
+    put(layer, 4 * i, paint.color.x);
+    put(layer, 4 * i + 1, paint.color.y);
+    put(layer, 4 * i + 2, paint.color.z);
+    put(layer, 4 * i + 3, paint.alpha);
 }
 
 FN Vec ray_through(Lens lens, int x, int y, float dx, float dy) {
@@ -231,10 +241,7 @@ KERNEL(march) {
         sum.color = plus_scaled(sum.color, paint.color, share);
         sum.alpha += paint.alpha * share;
     }
-    put(f.layer, 4 * at.i, sum.color.x);
-    put(f.layer, 4 * at.i + 1, sum.color.y);
-    put(f.layer, 4 * at.i + 2, sum.color.z);
-    put(f.layer, 4 * at.i + 3, sum.alpha);
+    put_paint(f.layer, at.i, sum);
 }
 
 /* A filmic curve with a gentle toe, and a shoulder that nears white. */
@@ -258,7 +265,8 @@ KERNEL(develop) {
         paint = over(paint, layer);
     }
     Vec c = scaled(paint.color, a.gain / larger(paint.alpha, 1e-6f));
-    c = vec(filmic(c.x), filmic(c.y), filmic(c.z));
+    if (a.is_filmic == 1)
+        c = vec(filmic(c.x), filmic(c.y), filmic(c.z));
     /* The backdrop goes in after the curve, so that it shows as the colour that was asked for. */
     if (a.opaque == 1)
         c = plus_scaled(scaled(c, paint.alpha), a.background, 1.0f - paint.alpha);
@@ -270,4 +278,5 @@ KERNEL(develop) {
                 ((alpha - (alpha > 127 ? 256 : 0)) * 0x1000000));
 }
 
+#endif
 #endif

@@ -25,9 +25,12 @@ STRUCT(pack_Args) { int width, height, bits, invert; };
     F(READ, black, HERE)
 DECLARE(pack, POINTS, 0);
 
-/* `face` is the axis of a velocity component, or -1. Without `use_dense`, every value is `constant`. */
+/* `face` is the axis of a velocity component, or -1. Values come from one of these. */
+#define UNPACK_CONSTANT 0
+#define UNPACK_DENSE 1
+#define UNPACK_OWN 2
 STRUCT(unpack_Args) {
-    int width, height, face, use_dense;
+    int width, height, face, source;
     float constant, outside;
 };
 #define unpack_FIELDS(F)   \
@@ -73,7 +76,9 @@ KERNEL(unpack) {
     int kinds = get_byte(f.kinds, at.i);
     float value = a.face >= 0 && (kinds & (OUTER_FACE << a.face)) != 0 ? a.outside : 0.0f;
     if ((kinds & (a.face < 0 ? FLUID : LIVE_FACE << a.face)) != 0)
-        value = a.use_dense == 1 ? get(f.dense, dense_index(at, a.width, a.height)) : a.constant;
+        value = a.source == UNPACK_DENSE ? get(f.dense, dense_index(at, a.width, a.height))
+                : a.source == UNPACK_OWN ? get(f.values, at.i)
+                                         : a.constant;
     put(f.values, at.i, value);
 }
 
