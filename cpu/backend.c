@@ -47,8 +47,8 @@ static int thread_count(bw_device_choice choice) {
     return threads > choice.slabs ? threads / choice.slabs : 1;
 }
 
-static int count(bw_error *why) {
-    (void)why;
+static int count(bool real_only, bw_error *why) {
+    (void)real_only, (void)why;
     return 1;
 }
 

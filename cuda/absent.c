@@ -2,7 +2,8 @@
 #include "sim/device.h"
 #include "sim/error.h"
 
-static int count(bw_error *why) {
+static int count(bool real_only, bw_error *why) {
+    (void)real_only;
     bw_fail(why, BW_ERROR_DEVICE, "this Billow was built without CUDA; install the CUDA Toolkit and build it again");
     return 0;
 }

@@ -17,7 +17,8 @@ struct bw_fence {
     int index; /* of its device */
 };
 
-static int count(bw_error *why) {
+static int count(bool real_only, bw_error *why) {
+    (void)real_only;
     int devices = 0;
     cudaError_t result = cudaGetDeviceCount(&devices);
     if (result == cudaErrorInsufficientDriver)
@@ -196,6 +197,7 @@ static void collect(bw_device *device, bw_tally *tally) {
 
 const bw_backend bw_cuda_backend = {
     .name = "cuda",
+    .is_cuda = true,
     .count = count,
     .describe = describe,
     .open = open_device,

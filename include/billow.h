@@ -1,4 +1,4 @@
-/* Billow: 3D smoke on CUDA and the CPU.
+/* Billow: 3D smoke on CUDA, OpenGL and the CPU.
  *
  * Units are metres, seconds, kelvin above ambient and degrees. Y is up and axes are right-handed.
  * No call prints, exits or keeps global state. A call that can fail returns a status and, unless that
@@ -244,16 +244,17 @@ BW_API uint64_t bw_script_fingerprint(const bw_script *script);
 /* ---- Devices ---- */
 
 typedef struct bw_device_info {
-    char id[16]; /* as a device list spells it: "cpu", "cuda:0" */
+    char id[16]; /* as a device list spells it: "cpu", "cuda:0", "gl:0" */
     char name[128];
     char notes[128];              /* threads and instruction set, or multiprocessors and compute capability */
     uint64_t memory, free_memory; /* bytes */
     uint64_t max_cells;           /* in one slab, whatever the memory */
+    uint64_t max_buffer;          /* bytes in one allocation */
     uint64_t serial;              /* tells a machine's devices apart, however they are numbered; 0 for the CPU */
     double speed;                 /* an estimate of cells stepped each second */
 } bw_device_info;
 
-/* Fills up to `capacity` entries, fastest first, and returns how many it filled. */
+/* Fills up to `capacity` entries, GPUs first, and returns how many it filled. */
 BW_API int bw_devices(bw_device_info *devices, int capacity);
 
 /* ---- Clusters ---- */

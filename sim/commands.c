@@ -121,7 +121,5 @@ void bw_driver_execute(bw_driver *d, const bw_command *command) {
     case BW_COMPLETE:
         complete(d, command->exchange);
         break;
-    case BW_STOP:
-        break;
     }
 }

@@ -10,6 +10,8 @@
 
 enum { BW_MAX_FIELDS = 16, BW_MAX_ARGS = 512 /* bytes */ };
 
+enum { BW_MAX_ENTRIES = 96 }; /* kernel variants in a set */
+
 /* Kernels come in two sets, because only the solver's must round alike everywhere. */
 typedef enum bw_kernel_set { BW_SET_sim, BW_SET_render, BW_SET_COUNT } bw_kernel_set;
 
@@ -57,9 +59,10 @@ typedef struct bw_device {
 struct bw_backend {
     const char *name;
     bool is_host; /* one device, whose buffers are host pointers and whose calls finish before they return */
+    bool is_cuda; /* its name alone means every device, and MPI may be able to read its buffers */
 
-    /* Where there are none, `why` says so. */
-    int (*count)(bw_error *why);
+    /* Where there are none, `why` says so. Those emulated in software come last; `real_only` leaves them out. */
+    int (*count)(bool real_only, bw_error *why);
     bw_status (*describe)(bw_device_choice choice, bw_device_info *info, bw_error *error);
     bw_status (*open)(bw_device_choice choice, bw_device **device, bw_error *error);
     void (*close)(bw_device *device);
@@ -98,11 +101,11 @@ struct bw_backend {
     bool (*copy_to_gl)(bw_device *device, void *target, bw_address from, size_t bytes);
 };
 
-extern const bw_backend bw_cpu_backend, bw_cuda_backend;
+extern const bw_backend bw_cpu_backend, bw_cuda_backend, bw_gl_backend;
 
 bool bw_is_auto(const char *list);
 
-/* Reads a device list, such as "cuda:0,cpu". For "auto" it gives every device of the fastest kind present. */
+/* Reads a device list, such as "cuda:0,cpu". For "auto" it gives every real device of the fastest kind present. */
 bw_status bw_choose_devices(const char *list, bw_device_choice choices[BW_MAX_SLABS], int *count, bw_error *error);
 bw_status bw_describe_device(bw_device_choice choice, bw_device_info *info, bw_error *error);
 

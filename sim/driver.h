@@ -3,8 +3,8 @@
 #ifndef BW_DRIVER_H
 #define BW_DRIVER_H
 
-#include "sim/counter.h"
 #include "sim/device.h"
+#include "sim/worker.h"
 
 /* How a message travels. */
 typedef enum bw_route {
@@ -26,11 +26,10 @@ typedef struct bw_message {
 typedef enum bw_command_type {
     BW_LAUNCH,
     BW_RECURRING,
-    BW_COLLECT,  /* into the driver's tally */
-    BW_MESSAGE,  /* adds to the next exchange; within one slab, copies at once */
-    BW_POST,     /* starts an exchange */
-    BW_COMPLETE, /* later launches come after it */
-    BW_STOP
+    BW_COLLECT, /* into the driver's tally */
+    BW_MESSAGE, /* adds to the next exchange; within one slab, copies at once */
+    BW_POST,    /* starts an exchange */
+    BW_COMPLETE /* later launches come after it */
 } bw_command_type;
 
 typedef struct bw_command {
@@ -44,7 +43,7 @@ typedef struct bw_command {
 } bw_command;
 
 /* A slab's most in one exchange: four arrays to and from every other slab. */
-enum { BW_MAX_MESSAGES = 8 * BW_MAX_SLABS, BW_QUEUED_COMMANDS = 256 };
+enum { BW_MAX_MESSAGES = 8 * BW_MAX_SLABS };
 
 typedef struct bw_driver bw_driver;
 
@@ -63,9 +62,7 @@ struct bw_driver {
     bw_message messages[BW_MAX_MESSAGES];
 
     bool has_thread;
-    pthread_t thread;
-    bw_counter issued, done;
-    bw_command queue[BW_QUEUED_COMMANDS];
+    bw_worker worker;
 };
 
 /* Destroy it even if this fails. */

@@ -39,23 +39,31 @@ static void count_bytes(const bw_planner *planner, const bw_domain *domain, bw_p
 }
 
 /* What slab s's device has over what it is asked to hold; under 1, `error` says what is short. */
-static double room_on(const bw_plan *plan, const bw_layout *layout, int s, bw_error *error) {
+static double room_on(const bw_plan *plan, const bw_sim *dry, int s, bw_error *error) {
     const bw_device_info *device = &plan->slabs[s].device;
     const int *cells = plan->grid.cells;
     double needed = 0, usable = usable_share * (double)device->free_memory, gib = 1 << 30;
     for (int other = 0; other < plan->slab_count; other++)
         if (share_a_device(&plan->slabs[s], &plan->slabs[other]))
             needed += (double)plan->slabs[other].bytes;
-    double for_cells = (double)device->max_cells / (double)bw_layout_size(layout, s);
+    double for_cells = (double)device->max_cells / (double)bw_layout_size(&dry->layout, s);
+    double for_buffers = (double)device->max_buffer / (double)dry->team.largest[s];
     if (needed > usable)
         bw_fail(error, BW_ERROR_DEVICE,
                 "a grid of %d x %d x %d cells needs %.1f GiB of memory on %s, which has %.1f GiB free", cells[0],
                 cells[1], cells[2], needed / gib, device->id, usable / gib);
+    else if (for_buffers < 1)
+        bw_fail(
+            error, BW_ERROR_DEVICE,
+            "a grid of %d x %d x %d cells and its picture need a buffer of %.0f MiB, and %s has none over %.0f MiB: "
+            "name it several times in the device list to split the grid",
+            cells[0], cells[1], cells[2], ceil((double)dry->team.largest[s] / (1 << 20)), device->id,
+            floor((double)device->max_buffer / (1 << 20)));
     else if (for_cells < 1)
         bw_fail(error, BW_ERROR_DEVICE,
                 "a grid of %d x %d x %d cells needs more slabs: one on %s holds at most %llu cells", cells[0], cells[1],
                 cells[2], device->id, (unsigned long long)device->max_cells);
-    return fmin(usable / needed, for_cells);
+    return fmin(usable / needed, fmin(for_buffers, for_cells));
 }
 
 bw_status bw_split_plan(const bw_planner *planner, int resolution, bw_plan *plan, bw_error *error) {
@@ -81,7 +89,7 @@ bw_status bw_split_plan(const bw_planner *planner, int resolution, bw_plan *plan
         count_bytes(planner, &domain, plan);
         overfull = 0;
         for (int s = 0; s < slabs; s++) {
-            double room = room_on(plan, &planner->dry->layout, s, error);
+            double room = room_on(plan, planner->dry, s, error);
             weights[s] *= room < 1 ? fmin(fmax(room, 0.01), 0.98) : 1;
             overfull += room < 1;
         }

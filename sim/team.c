@@ -16,8 +16,9 @@ static bw_status choose_routes(bw_team *team, bw_error *error) {
         bw_device *own = bw_team_device(team, s);
         for (int other = 0; other < team->count; other++) {
             bw_device *peer = team->drivers[other] ? bw_team_device(team, other) : NULL;
-            bool reaches = peer ? peer->backend == own->backend && own->backend->connect(own, peer)
-                                : own->backend->is_host || team->cluster->reads_devices || direct;
+            bool reaches =
+                peer ? peer->backend == own->backend && own->backend->connect(own, peer)
+                     : own->backend->is_host || (own->backend->is_cuda && (team->cluster->reads_devices || direct));
             team->direct[s] |= (uint64_t)reaches << other;
         }
     }
@@ -112,6 +113,7 @@ void bw_team_recurring(bw_team *team, bool on) {
 
 void *bw_team_allocate(bw_team *team, int slab, size_t bytes) {
     team->bytes[slab] += bytes;
+    team->largest[slab] = bytes > team->largest[slab] ? bytes : team->largest[slab];
     bw_device *device = team->drivers[slab] ? bw_team_device(team, slab) : NULL;
     return device ? device->backend->allocate(device, bytes) : NULL;
 }

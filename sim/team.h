@@ -5,8 +5,6 @@
 #include "sim/driver.h"
 #include "sim/layout.h"
 
-enum { BW_MAX_ENTRIES = 96 }; /* kernel variants in a set */
-
 typedef struct bw_traffic {
     uint64_t messages, bytes;
 } bw_traffic;
@@ -17,7 +15,7 @@ typedef struct bw_team {
     bw_cluster *cluster;
     bw_driver *drivers[BW_MAX_SLABS]; /* NULL for the rest */
     uint64_t direct[BW_MAX_SLABS];    /* a bit for each slab that this one needs no mailbox to hear from */
-    uint64_t bytes[BW_MAX_SLABS];
+    uint64_t bytes[BW_MAX_SLABS], largest[BW_MAX_SLABS]; /* of all allocations, and of one */
 
     uint64_t exchanges;
     bw_traffic traffic[BW_MAX_SLABS]; /* sent */

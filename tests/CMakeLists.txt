@@ -1,17 +1,20 @@
 # Each kind of test is on when its tool is found, so that a plain build needs none of them.
 pkg_check_modules(CMOCKA QUIET IMPORTED_TARGET cmocka)
 find_program(GLSLANG glslangValidator)
-# The system's Python is the one that has the distribution's NumPy.
-find_program(TEST_PYTHON python3 HINTS /usr/bin)
+
+function(add_test_program name)
+  add_executable(${name} ${ARGN})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(${name} PRIVATE libbillow)
+endfunction()
 
 if(CMOCKA_FOUND)
   file(GLOB programs CONFIGURE_DEPENDS test_*.c)
   foreach(source ${programs})
     cmake_path(GET source STEM name)
-    add_executable(${name} ${source})
-    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-    target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
-    target_link_libraries(${name} PRIVATE libbillow PkgConfig::CMOCKA)
+    add_test_program(${name} ${source})
+    target_link_libraries(${name} PRIVATE PkgConfig::CMOCKA)
     add_test(NAME ${name} COMMAND ${name})
   endforeach()
 else()
@@ -19,16 +22,16 @@ else()
 endif()
 
 if(GLSLANG)
-  add_test(NAME test_glsl COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/test_glsl.sh ${CMAKE_C_COMPILER} ${GLSLANG})
+  add_test_program(write_shaders write_shaders.c)
+  add_test(NAME test_glsl COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/test_glsl.sh $<TARGET_FILE:write_shaders> ${GLSLANG})
 else()
   message(STATUS "Billow: GLSL test off (glslang-tools brings it)")
 endif()
 
 # The back end's host code comes first, so the linker never takes the library's own.
 file(GLOB double CONFIGURE_DEPENDS double/*.c)
-add_executable(billow_double ${double} ../cuda/backend.c ../cuda/jobs.c)
-set_target_properties(billow_double PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-target_include_directories(billow_double BEFORE PRIVATE double ${PROJECT_SOURCE_DIR})
+add_test_program(billow_double ${double} ../cuda/backend.c ../cuda/jobs.c)
+target_include_directories(billow_double BEFORE PRIVATE double)
 target_link_libraries(billow_double PRIVATE app)
 target_link_options(billow_double PRIVATE LINKER:--wrap=bw_driver_execute)
 
@@ -38,7 +41,7 @@ if(MPI_C_FOUND)
 endif()
 
 function(add_pytest name)
-  add_test(NAME ${name} COMMAND ${TEST_PYTHON} -m pytest -q -rs -p no:cacheprovider ${ARGN})
+  add_test(NAME ${name} COMMAND ${SYSTEM_PYTHON} -m pytest -q -rs -p no:cacheprovider ${ARGN})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}")
 endfunction()
 

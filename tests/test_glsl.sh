@@ -1,16 +1,13 @@
 #!/usr/bin/env bash
-# Compiles every variant of every kernel as a GLSL 4.30 compute shader. Usage: test_glsl.sh CC GLSLANG
+# Compiles every kernel with the reference GLSL compiler. Usage: test_glsl.sh WRITE_SHADERS GLSLANG
 set -euo pipefail
-cc=$1 glslang=$2
-cd "$(dirname "$0")/.."
+folder=$(mktemp -d)
+trap 'rm -r "$folder"' EXIT
+cd "$folder"
 
-preprocess() { "$cc" -E -P -undef -x c -I. "$@" tests/kernels.glsl; }
-
-count=0
-while read -r _ name variant; do
-    echo "$name $variant"
-    { echo '#version 430'; preprocess -DNAME="$name" -DVARIANT="$variant"; } | "$glslang" --quiet --stdin -S comp
-    count=$((count + 1))
-done < <(preprocess -DLIST | grep -oE 'kernel: \w+ [0-9]')
-echo "$count shaders compiled"
-[ "$count" -gt 0 ]
+"$1"
+shaders=(*.comp)
+for shader in "${shaders[@]}"; do
+    "$2" --quiet "$shader"
+done
+echo "${#shaders[@]} shaders compiled"

@@ -1,0 +1,80 @@
+/* Compiles a kernel when it is first needed, and launches it. */
+#include <string.h>
+
+#include "gl/context.h"
+#include "sim/error.h"
+
+static void find_args(const GladGLContext *gl, bw_gl_program *program) {
+    GLint uniforms = 0;
+    gl->GetProgramInterfaceiv(program->name, GL_UNIFORM, GL_ACTIVE_RESOURCES, &uniforms);
+    for (int k = 0; k < uniforms; k++) {
+        const GLenum questions[] = {GL_LOCATION, GL_TYPE, GL_ARRAY_SIZE};
+        GLint answers[3];
+        gl->GetProgramResourceiv(program->name, GL_UNIFORM, k, 3, questions, 3, NULL, answers);
+        int word = answers[0] - BW_GL_LAUNCH_QUADS;
+        if (word >= 0 && word < BW_GL_ARG_WORDS) {
+            program->args[word].is_int = answers[1] == GL_INT;
+            program->args[word].count = answers[2];
+        }
+    }
+}
+
+static void compile(bw_gl_context *c, const bw_launch *launch, bw_gl_program *program) {
+    bw_gl_source source;
+    bw_gl_compose(launch->set, launch->entry, c->threads, &source);
+    program->name = c->gl.CreateShaderProgramv(GL_COMPUTE_SHADER, BW_COUNT(source.parts), source.parts);
+    GLint linked = 0;
+    c->gl.GetProgramiv(program->name, GL_LINK_STATUS, &linked);
+    if (linked) {
+        find_args(&c->gl, program);
+        return;
+    }
+    char log[512] = "";
+    c->gl.GetProgramInfoLog(program->name, sizeof log, NULL, log);
+    bw_fail(&c->error, BW_ERROR_DEVICE, "gl:%d cannot compile the kernel %s: %s", c->index,
+            bw_gl_kernel_at(launch->set, launch->entry)->name, log);
+}
+
+static void bind(bw_gl_context *c, const bw_launch *launch, const bw_gl_program *program) {
+    GLint words[4 * BW_GL_LAUNCH_QUADS] = {0};
+    memcpy(words, &launch->range, sizeof launch->range);
+    for (int k = 0; k < launch->field_count; k++) {
+        /* A shader may name a block that it never reads. */
+        GLuint buffer = launch->fields[k].buffer ? bw_gl_name(launch->fields[k].buffer) : c->tally;
+        if (buffer != c->bound[k])
+            c->gl.BindBufferBase(GL_SHADER_STORAGE_BUFFER, 1 + k, c->bound[k] = buffer);
+        words[BW_GL_START_WORD + k] = (GLint)launch->fields[k].offset;
+    }
+    c->gl.UseProgram(program->name);
+    c->gl.Uniform4iv(0, BW_GL_LAUNCH_QUADS, words);
+    for (size_t word = 0; word < launch->args_size / sizeof(int); word++) {
+        int location = BW_GL_LAUNCH_QUADS + (int)word, count = program->args[word].count;
+        if (count > 0 && program->args[word].is_int)
+            c->gl.Uniform1iv(location, count, &launch->args[word]);
+        else if (count > 0)
+            c->gl.Uniform1fv(location, count, (const GLfloat *)&launch->args[word]);
+    }
+}
+
+static int groups_for(int count, int group) { return (count + group - 1) / group; }
+
+void bw_gl_dispatch(bw_gl_context *c, const bw_launch *launch) {
+    bw_gl_program *program = &c->programs[launch->set][launch->entry];
+    const int *size = launch->range.size, shape = bw_gl_kernel_at(launch->set, launch->entry)->shape;
+    int groups[3] = {groups_for(size[0] * size[1], c->threads * (shape == RUNS ? 4 : 1)), 1, size[2]};
+    if (shape == PIXELS) {
+        groups[0] = groups_for(size[0], BW_GL_TILE_WIDTH);
+        groups[1] = groups_for(size[1], c->threads / BW_GL_TILE_WIDTH);
+    }
+    for (int axis = 0; axis < 3; axis++)
+        if (groups[axis] > c->most_groups[axis])
+            bw_fail(&c->error, BW_ERROR_DEVICE, "gl:%d runs at most %d work groups along an axis, and %d are needed",
+                    c->index, c->most_groups[axis], groups[axis]);
+    if (!program->name)
+        compile(c, launch, program);
+    if (c->error.status != BW_OK)
+        return;
+    bind(c, launch, program);
+    c->gl.DispatchCompute(groups[0], groups[1], groups[2]);
+    c->gl.MemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
+}

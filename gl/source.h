@@ -1,0 +1,31 @@
+/* Each kernel as the text of a GLSL 4.30 compute shader. */
+#ifndef BW_GL_SOURCE_H
+#define BW_GL_SOURCE_H
+
+#include "sim/device.h"
+
+/* The uniform at location 0 holds a bw_range and then each field's start; the arguments' locations follow it. Block 0
+ * is the tally, and the fields' follow. */
+enum {
+    BW_GL_START_WORD = sizeof(bw_range) / sizeof(int),
+    BW_GL_LAUNCH_QUADS = (BW_GL_START_WORD + BW_MAX_FIELDS + 3) / 4,
+    BW_GL_TILE_WIDTH = 8
+};
+
+typedef struct bw_gl_kernel {
+    const char *name;
+    int variant, shape, tallies, fields;
+} bw_gl_kernel;
+
+/* NULL past the set's last entry. */
+const bw_gl_kernel *bw_gl_kernel_at(bw_kernel_set set, int entry);
+
+typedef struct bw_gl_source {
+    char definitions[1024];
+    const char *parts[4]; /* the first is `definitions` */
+} bw_gl_source;
+
+/* `threads` in a work group is a multiple of 16, and at least 128. */
+void bw_gl_compose(bw_kernel_set set, int entry, int threads, bw_gl_source *source);
+
+#endif
