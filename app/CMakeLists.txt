@@ -1,6 +1,13 @@
+set(BILLOW_VIEWER_PACKAGES "g++, libglfw3-dev, libimgui-dev and python3-glad" CACHE INTERNAL "")
+
+# What the viewer shares with the program.
+add_library(app_shared STATIC app.c interrupt.c job.c options.c settings.c)
+target_link_libraries(app_shared PUBLIC libbillow)
+
 # Objects, so that the tests can link the same program against a double of the CUDA runtime.
-add_library(app OBJECT app.c bench.c check.c devices.c interrupt.c job.c main.c options.c problems.c progress.c run.c)
-target_link_libraries(app PUBLIC libbillow)
+add_library(app OBJECT bench.c check.c devices.c main.c problems.c progress.c run.c view.c)
+target_compile_definitions(app PRIVATE VIEWER_PACKAGES="${BILLOW_VIEWER_PACKAGES}")
+target_link_libraries(app PUBLIC app_shared)
 
 add_executable(billow)
 target_link_libraries(billow PRIVATE app)

@@ -1,8 +1,10 @@
 #include "app.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 #include <time.h>
 
 bw_status fail(bw_error *error, bw_status status, const char *format, ...) {
@@ -15,6 +17,12 @@ bw_status fail(bw_error *error, bw_status status, const char *format, ...) {
 }
 
 bw_status fail_out_of_memory(bw_error *error) { return fail(error, BW_ERROR_DEVICE, "out of memory"); }
+
+bw_status flush_output(bw_status status, bw_error *error) {
+    if (fflush(stdout) != 0 && status == BW_OK)
+        return fail(error, BW_ERROR_FILE, "cannot write to standard output: %s", strerror(errno));
+    return status;
+}
 
 double seconds_now(void) {
     struct timespec now;

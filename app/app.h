@@ -3,6 +3,7 @@
 #define BILLOW_APP_H
 
 #include "billow.h"
+#include "settings.h"
 
 #define COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
@@ -19,10 +20,13 @@ typedef struct Options {
     int first_number;
     int resolution;
     int size[2];
-    bw_sim_options sim; /* --devices and --threads */
-    char **settings;    /* for bw_script_load: each --set, --resolution, --size and --format, in order */
-    int setting_count;
-    bool overwrite, json, profile, help;
+    bw_sim_options sim;        /* --devices and --threads */
+    Settings settings;         /* each --set, --settings, --resolution, --size and --format, in order */
+    const char *settings_file; /* the last --settings */
+    char settings_files[256];  /* all of them, for messages */
+    int window[2];
+    int play_frames;
+    bool overwrite, json, profile, paused, help;
 } Options;
 
 /* Under MPI, one rank speaks for all. */
@@ -35,10 +39,17 @@ bw_status command_run(const Options *options, bw_error *error);
 bw_status command_check(const Options *options, bw_error *error);
 bw_status command_devices(const Options *options, bw_error *error);
 bw_status command_bench(const Options *options, bw_error *error);
+bw_status command_view_absent(const Options *options, bw_error *error);
+
+/* Replaces this process with the viewer. Returns BW_OK if that was not built. */
+bw_status become_viewer(char **arguments, bw_error *error);
 
 /* Leaves the message and returns the status, for `return fail(...)`. */
 bw_status fail(bw_error *error, bw_status status, const char *format, ...) __attribute__((format(printf, 3, 4)));
 bw_status fail_out_of_memory(bw_error *error);
+
+/* Flushes standard output, which can turn a success into a failure. */
+bw_status flush_output(bw_status status, bw_error *error);
 
 #define TRY(call)                    \
     do {                             \

@@ -1,4 +1,4 @@
-/* What run and check both make of the command line: a scene, the frames wanted and where they go. */
+/* What run, check and view make of the command line: a scene, the frames wanted and where they go. */
 #ifndef BILLOW_JOB_H
 #define BILLOW_JOB_H
 

@@ -1,16 +1,16 @@
 #include "interrupt.h"
 #include "options.h"
 
-#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
 static const Command COMMANDS[] = {
-    {"run", "SCENE", "Simulate a Lua scene and write its files", OPTIONS_HELP | OPTIONS_SIMULATION | OPTIONS_SCENE,
-     command_run},
+    {"run", "SCENE", "Simulate a Lua scene and write its files",
+     OPTIONS_HELP | OPTIONS_SIMULATION | OPTIONS_SCENE | OPTIONS_FILES, command_run},
+    VIEW_COMMAND(command_view_absent),
     {"check", "SCENE", "Validate a scene; print its grid, devices, memory and outputs",
-     OPTIONS_HELP | OPTIONS_SIMULATION | OPTIONS_SCENE, command_check},
+     OPTIONS_HELP | OPTIONS_SIMULATION | OPTIONS_SCENE | OPTIONS_FILES, command_check},
     {"devices", NULL, "List every usable device", OPTIONS_HELP, command_devices},
     {"bench", "[CASE]", "Time jet, plume, picture or steady; by default all",
      OPTIONS_HELP | OPTIONS_SIMULATION | OPTIONS_BENCH, command_bench},
@@ -35,6 +35,9 @@ static void print_help(void) {
 }
 
 static bw_status execute(const Command *command, int count, char **arguments, bw_cluster **cluster, bw_error *error) {
+    /* Before parsing, since --settings may name a pipe, which can be read only once. */
+    if (command->groups & OPTIONS_WINDOW)
+        TRY(become_viewer(arguments, error));
     Options options;
     bw_status status = options_parse(command, count, arguments, &options, error);
     if (status == BW_OK && options.help) {
@@ -74,9 +77,7 @@ int main(int argc, char **argv) {
 
     bw_error error = {0};
     bw_cluster *cluster = NULL;
-    bw_status status = dispatch(argc - 1, argv + 1, &cluster, &error);
-    if (fflush(stdout) != 0 && status == BW_OK)
-        status = fail(&error, BW_ERROR_FILE, "cannot write to standard output: %s", strerror(errno));
+    bw_status status = flush_output(dispatch(argc - 1, argv + 1, &cluster, &error), &error);
     status = bw_cluster_agree(cluster, status, &error);
     if (status != BW_OK && (bw_cluster_rank(cluster) == 0 || bw_cluster_is_broken(cluster)))
         fprintf(stderr, "billow: %s\n", error.message);

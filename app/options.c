@@ -16,13 +16,17 @@ typedef enum OptionKey {
     KEY_FIRST_NUMBER,
     KEY_FORMAT,
     KEY_SET,
+    KEY_SETTINGS,
     KEY_OVERWRITE,
     KEY_RESOLUTION,
     KEY_SIZE,
     KEY_DEVICES,
     KEY_THREADS,
     KEY_JSON,
-    KEY_PROFILE
+    KEY_PROFILE,
+    KEY_PAUSED,
+    KEY_WINDOW,
+    KEY_PLAY_FRAMES
 } OptionKey;
 
 typedef struct Option {
@@ -33,17 +37,22 @@ typedef struct Option {
 
 static const Option OPTIONS[] = {
     {KEY_OUTPUT, OPTIONS_SCENE, "output", "DIR", "where files go (default out/NAME, for NAME.lua)"},
-    {KEY_FRAMES, OPTIONS_SCENE, "frames", "LIST", "frames to write, as in 0,50-60,100-200x10"},
-    {KEY_FIRST_NUMBER, OPTIONS_SCENE, "first-number", "N", "the number that frame 1 gets in file names"},
-    {KEY_FORMAT, OPTIONS_SCENE, "format", "LIST", "of png and npy, or none"},
+    {KEY_FRAMES, OPTIONS_FILES, "frames", "LIST", "frames to write, as in 0,50-60,100-200x10"},
+    {KEY_FIRST_NUMBER, OPTIONS_FILES, "first-number", "N", "the number that frame 1 gets in file names"},
+    {KEY_FORMAT, OPTIONS_FILES, "format", "LIST", "of png and npy, or none"},
     {KEY_SET, OPTIONS_SCENE, "set", "NAME=VALUE", "a scene's param, or a setting such as fluid.fade=1"},
-    {KEY_OVERWRITE, OPTIONS_SCENE, "overwrite", NULL, "replace a different earlier run in DIR"},
+    {KEY_SETTINGS, OPTIONS_SCENE, "settings", "FILE", "one NAME=VALUE a line, as the viewer saves them"},
+    {KEY_OVERWRITE, OPTIONS_FILES, "overwrite", NULL, "replace a different earlier run in DIR"},
     {KEY_RESOLUTION, OPTIONS_SIMULATION, "resolution", "N", "cells along the domain's longest side"},
     {KEY_SIZE, OPTIONS_SIMULATION, "size", "WxH", "picture size, as in 1920x1080"},
     {KEY_DEVICES, OPTIONS_SIMULATION, "devices", "LIST", "one slab each: cpu, cuda:0, ... (default auto)"},
     {KEY_THREADS, OPTIONS_SIMULATION, "threads", "N", "CPU threads (default one for each processor)"},
     {KEY_JSON, OPTIONS_BENCH, "json", NULL, "print one JSON object a line"},
     {KEY_PROFILE, OPTIONS_BENCH, "profile", NULL, "time each kernel"},
+    {KEY_PAUSED, OPTIONS_WINDOW, "paused", NULL, "wait at frame 0"},
+    {KEY_WINDOW, OPTIONS_WINDOW, "window", "WxH", "window size (default 1440x840)"},
+    {KEY_PLAY_FRAMES, OPTIONS_WINDOW, "play-frames", "N",
+     "play to frame N at the output's size, print timings and exit"},
     {KEY_HELP, OPTIONS_HELP, "help", NULL, "print this help"},
 };
 
@@ -75,13 +84,13 @@ static bw_status parse_number(const Option *option, const char *text, int least,
                 text);
 }
 
-static bw_status parse_size(const char *text, int size[2], bw_error *error) {
+static bw_status parse_size(const Option *option, const char *text, int size[2], bw_error *error) {
     const char *cursor = text;
     if (accept_number(&cursor, 1, BW_MAX_PICTURE, &size[0]) && accept(&cursor, 'x') &&
         accept_number(&cursor, 1, BW_MAX_PICTURE, &size[1]) && !*cursor)
         return BW_OK;
-    return fail(error, BW_ERROR_INPUT, "--size needs WIDTHxHEIGHT, each from 1 to %d, as in 1920x1080, not '%s'",
-                BW_MAX_PICTURE, text);
+    return fail(error, BW_ERROR_INPUT, "--%s needs WIDTHxHEIGHT, each from 1 to %d, as in 1920x1080, not '%s'",
+                option->name, BW_MAX_PICTURE, text);
 }
 
 static bool accept_range(const char **cursor, FrameRange *range) {
@@ -130,15 +139,14 @@ static bw_status check_formats(const char *text, bw_error *error) {
     }
 }
 
-static bw_status add_setting(Options *options, const char *prefix, const char *text, bw_error *error) {
-    if (asprintf(&options->settings[options->setting_count], "%s%s", prefix, text) < 0)
-        return fail_out_of_memory(error);
-    options->setting_count++;
-    return BW_OK;
+static bw_status read_settings(const char *path, Options *options, bw_error *error) {
+    size_t used = strlen(options->settings_files);
+    snprintf(options->settings_files + used, sizeof options->settings_files - used, "%s%s", used ? " and " : "", path);
+    options->settings_file = path;
+    return settings_read(&options->settings, path, error);
 }
 
 static bw_status apply(const Option *option, const char *text, Options *options, bw_error *error) {
-    char numbers[32];
     switch (option->key) {
     case KEY_OUTPUT:
         options->folder = text;
@@ -149,22 +157,22 @@ static bw_status apply(const Option *option, const char *text, Options *options,
         return parse_number(option, text, 0, MAX_FIRST_NUMBER, &options->first_number, error);
     case KEY_FORMAT:
         TRY(check_formats(text, error));
-        return add_setting(options, "output.formats=", text, error);
+        return settings_add(&options->settings, error, "output.formats=%s", text);
     case KEY_SET:
-        if (!strchr(text, '=') || *text == '=')
+        if (!is_setting(text))
             return fail(error, BW_ERROR_INPUT, "--set needs NAME=VALUE, not '%s'", text);
-        return add_setting(options, "", text, error);
+        return settings_add(&options->settings, error, "%s", text);
+    case KEY_SETTINGS:
+        return read_settings(text, options, error);
     case KEY_OVERWRITE:
         options->overwrite = true;
         break;
     case KEY_RESOLUTION:
         TRY(parse_number(option, text, BW_MIN_CELLS, BW_MAX_CELLS, &options->resolution, error));
-        snprintf(numbers, sizeof numbers, "%d", options->resolution);
-        return add_setting(options, "domain.resolution=", numbers, error);
+        return settings_add(&options->settings, error, "domain.resolution=%d", options->resolution);
     case KEY_SIZE:
-        TRY(parse_size(text, options->size, error));
-        snprintf(numbers, sizeof numbers, "%d,%d", options->size[0], options->size[1]);
-        return add_setting(options, "output.size=", numbers, error);
+        TRY(parse_size(option, text, options->size, error));
+        return settings_add(&options->settings, error, "output.size=%d,%d", options->size[0], options->size[1]);
     case KEY_DEVICES:
         options->sim.devices = text;
         break;
@@ -176,6 +184,13 @@ static bw_status apply(const Option *option, const char *text, Options *options,
     case KEY_PROFILE:
         options->profile = true;
         break;
+    case KEY_PAUSED:
+        options->paused = true;
+        break;
+    case KEY_WINDOW:
+        return parse_size(option, text, options->window, error);
+    case KEY_PLAY_FRAMES:
+        return parse_number(option, text, 1, BW_MAX_FRAMES, &options->play_frames, error);
     case KEY_HELP:
         options->help = true;
         break;
@@ -210,9 +225,7 @@ static bw_status take_operand(const Command *command, const char *word, Options 
 }
 
 bw_status options_parse(const Command *command, int count, char **arguments, Options *options, bw_error *error) {
-    *options = (Options){.first_number = 1, .settings = calloc((size_t)count, sizeof *options->settings)};
-    if (!options->settings)
-        return fail_out_of_memory(error);
+    *options = (Options){.first_number = 1};
 
     struct option table[COUNT(OPTIONS) + 1] = {{0}}, *entry = table;
     for (const Option *option = OPTIONS; option < OPTIONS + COUNT(OPTIONS); option++)
@@ -233,9 +246,7 @@ bw_status options_parse(const Command *command, int count, char **arguments, Opt
 }
 
 void options_free(Options *options) {
-    for (int index = 0; index < options->setting_count; index++)
-        free(options->settings[index]);
-    free(options->settings);
+    settings_clear(&options->settings);
     free(options->ranges);
 }
 

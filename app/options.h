@@ -4,7 +4,14 @@
 #include "app.h"
 
 /* Each option belongs to one group, and each command takes some of the groups. */
-enum { OPTIONS_HELP = 1, OPTIONS_SIMULATION = 2, OPTIONS_SCENE = 4, OPTIONS_BENCH = 8 };
+enum {
+    OPTIONS_HELP = 1,
+    OPTIONS_SIMULATION = 2,
+    OPTIONS_SCENE = 4,
+    OPTIONS_FILES = 8,
+    OPTIONS_BENCH = 16,
+    OPTIONS_WINDOW = 32
+};
 
 typedef struct Command {
     const char *name;
@@ -13,6 +20,13 @@ typedef struct Command {
     unsigned groups;
     CommandFunction *execute;
 } Command;
+
+/* Both billow and billow-view describe this command. */
+#define VIEW_COMMAND(execute)                                                           \
+    {                                                                                   \
+        "view", "SCENE", "Play, inspect and tune a scene in a window",                  \
+            OPTIONS_HELP | OPTIONS_SIMULATION | OPTIONS_SCENE | OPTIONS_WINDOW, execute \
+    }
 
 /* arguments[0] is the command's name. Free the options even if this fails. */
 bw_status options_parse(const Command *command, int count, char **arguments, Options *options, bw_error *error);
