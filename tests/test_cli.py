@@ -5,6 +5,7 @@ import json
 import os
 import pty
 import re
+import shutil
 import signal
 import subprocess
 
@@ -53,6 +54,7 @@ def test_version_is_the_manifests(billow, tmp_path):
     ("command", "listed", "unlisted"),
     [
         ("run", "--frames", "--json"),
+        ("view", "--paused", "--frames"),
         ("check", "--set", "--profile"),
         ("devices", "--help", "--size"),
         ("bench", "--json", "--frames"),
@@ -64,6 +66,17 @@ def test_help_lists_each_command_and_its_own_options(billow, command, listed, un
     assert text.startswith(f"Usage: billow {command} ")
     assert listed in text
     assert unlisted not in text
+
+
+def test_view_without_the_viewer_names_its_packages(billow, tmp_path):
+    alone = [shutil.copy(PROGRAM, tmp_path)]
+    assert "--paused" in billow("view", "--help", program=alone).stdout
+    assert "libimgui-dev" in only_message(billow("view", "scene.lua", code=2, program=alone))
+
+
+def test_program_needs_no_window_libraries():
+    needed = subprocess.run(["readelf", "--dynamic", PROGRAM], capture_output=True, text=True, check=True).stdout
+    assert not re.search(r"lib(glfw|X11|E?GL|OpenGL)", needed)
 
 
 @pytest.mark.parametrize(
@@ -179,6 +192,34 @@ def test_settings_reach_the_scene(simulate):
     run = simulate(SCENE, "--resolution", 12, "--set", "heat=80", "--set", "time.fps=50", "--threads", 1)
     assert (run.manifest["cells"], run.manifest["fps"], run.manifest["params"]) == ([6, 12, 6], 50, {"heat": 80})
     assert run.field("temperature", 1).max() == pytest.approx(80, rel=0.1)
+
+
+@pytest.mark.parametrize(("start", "newline"), [("", "\n"), ("\ufeff", "\r\n")])
+def test_settings_file_applies_in_its_place(billow, tmp_path, start, newline):
+    lines = ["heat=60", "", "  # time.fps=1", "time.fps=50", "domain.resolution=8"]
+    (tmp_path / "tuned").write_bytes((start + newline.join(lines)).encode())
+    billow("run", "scene.lua", "--set", "time.fps=10", "--settings", "tuned", "--resolution", 12)
+    record = manifest(tmp_path)
+    assert (record["cells"], record["fps"], record["params"]) == ([6, 12, 6], 50, {"heat": 60})
+
+
+@pytest.mark.parametrize("command", ["run", "check"])
+@pytest.mark.parametrize(
+    ("content", "complaint"),
+    [
+        (None, "cannot read"),
+        (b"heat=1\nheat 2\n", "tuned.txt:2"),
+        (b"haet=1", "haet"),
+        (b"fluid.fade=-1", "fluid.fade"),
+        ("heat=1".encode("utf-16"), "UTF-8"),
+    ],
+)
+def test_bad_settings_file_is_named(billow, tmp_path, command, content, complaint):
+    if content:
+        (tmp_path / "tuned.txt").write_bytes(content)
+    message = only_message(billow(command, "scene.lua", "--settings", "tuned.txt", code=2))
+    assert "tuned.txt" in message
+    assert complaint in message
 
 
 @pytest.mark.parametrize("name", ["two words", 'it\'s "so"', "100%s%n%04d", "-dash", "fumée", "v1.2", "caf\udce9"])

@@ -19,7 +19,7 @@ static void close_sim(Engine *engine) {
     bw_sim_destroy(engine->sim);
     engine->renderer = NULL;
     engine->sim = NULL;
-    engine->midway = false;
+    engine->midway = engine->start_is_edited = false;
 }
 
 static bw_status open_sim(Engine *engine, const bw_scene *scene, bw_error *error) {
@@ -43,8 +43,12 @@ static void go_to(Engine *engine, int frame) {
 }
 
 static bw_status adopt(Engine *engine, const bw_scene *scene, bw_error *error) {
-    if (engine->sim && bw_sim_accepts(engine->sim, scene))
+    if (engine->sim && bw_sim_accepts(engine->sim, scene)) {
+        if (memcmp(scene->output.size, bw_sim_scene(engine->sim)->output.size, sizeof scene->output.size) != 0)
+            capture_end_take(&engine->capture);
+        engine->start_is_edited = engine->stats.frame == 0 && !engine->midway;
         return bw_sim_edit(engine->sim, scene, error);
+    }
     if (engine->sim) {
         /* A grid that cannot fit must not cost the one that runs. */
         TRY(bw_plan_make(scene, &engine->options->sim, &(bw_plan){0}, error));
@@ -139,8 +143,10 @@ static bw_status render(Engine *engine, bw_error *error) {
 
 /* ---- Orders ---- */
 
+/* An edit leaves the fields as they are. One made at frame 0 can still give what a run would, by starting afresh. */
 static bool must_rewind(const Engine *engine, const State *state) {
-    return state->restart || state->goal < engine->stats.frame + engine->midway;
+    return state->restart || state->goal < engine->stats.frame + engine->midway ||
+           (engine->start_is_edited && state->goal > 0);
 }
 
 /* Playing sets the goal one frame ahead, no sooner than the clock allows. */
@@ -164,7 +170,7 @@ static double next_work(Engine *engine, State *state) {
     if (!engine->sim)
         return INFINITY;
     keep_playing(engine, state);
-    if (state->redraw || state->screenshot || is_behind(engine, state) ||
+    if (state->redraw || state->screenshot || engine->stale || is_behind(engine, state) ||
         (engine->capture.exporter && !state->recording))
         return 0;
     if (state->playing)
@@ -217,7 +223,7 @@ static bw_status obey(Engine *engine, bw_error *error) {
     engine->stale |= touched || orders->restart;
     if (orders->screenshot)
         capture_screenshot(&engine->capture, engine->sim, engine->renderer, orders->view);
-    if (is_behind(engine, orders))
+    if (is_behind(engine, orders) && !engine->start_is_edited)
         TRY(simulate(engine, error));
     return wants_picture(engine, touched) ? render(engine, error) : BW_OK;
 }

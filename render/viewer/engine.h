@@ -19,8 +19,9 @@ typedef struct Engine {
     bw_script *script;
     bw_sim *sim;
     bw_renderer *renderer;
-    bw_stats stats;                /* of the last whole frame */
-    bool midway;                   /* through the next */
+    bw_stats stats; /* of the last whole frame */
+    bool midway;    /* through the next */
+    bool start_is_edited;
     bw_error scene_error, failure; /* of the newest scene, and of the simulation; BW_OK for none */
 
     bool stale, reduced; /* the picture is out of date, or not at full size */

@@ -60,6 +60,9 @@ static void draw_look(Viewer *viewer) {
     ui_heading("Camera");
     control_slider(tuning, "Exposure", "look.exposure", look->exposure, -5, 5);
     control_slider(tuning, "Field of view", "camera.fov", viewer->report->scene.camera.fov, 5, 120);
+    const Lens *lens = &viewer->lens;
+    control_numbers(tuning, "Position", "camera.position", lens->eye.at, 3, lens->distance / 400, -INFINITY);
+    control_numbers(tuning, "Target", "camera.target", lens->target.at, 3, lens->distance / 400, -INFINITY);
     ui_heading("Backdrop");
     draw_backdrop(tuning, look);
 }

@@ -69,26 +69,16 @@ void pictures_leave_sim(Pictures *pictures) {
         drop_target(pictures->window, &pictures->slots[index]);
 }
 
-/* A thread has one context at a time, and slabs on OpenGL bring their own. */
-static bool may_share(const bw_plan *plan) {
-    for (int slab = 0; slab < plan->slab_count; slab++)
-        if (strncmp(plan->slabs[slab].device.id, "gl", 2) == 0)
-            return false;
-    return true;
-}
-
 static bw_status make_room(const Window *window, Slot *slot, bw_sim *sim, size_t bytes, bw_error *error) {
     drop_target(window, slot);
-    if (may_share(bw_sim_plan(sim))) {
-        window_lend(window, true);
-        window->gl.BindBuffer(GL_PIXEL_UNPACK_BUFFER, slot->buffer);
-        window->gl.BufferData(GL_PIXEL_UNPACK_BUFFER, (GLsizeiptr)bytes, NULL, GL_DYNAMIC_COPY);
-        bw_status status = bw_gl_target_create(sim, slot->buffer, &slot->target, error);
-        if (!slot->target)
-            window->gl.BufferData(GL_PIXEL_UNPACK_BUFFER, 0, NULL, GL_DYNAMIC_COPY);
-        window_lend(window, false);
-        TRY(status);
-    }
+    window_lend(window, true);
+    window->gl.BindBuffer(GL_PIXEL_UNPACK_BUFFER, slot->buffer);
+    window->gl.BufferData(GL_PIXEL_UNPACK_BUFFER, (GLsizeiptr)bytes, NULL, GL_DYNAMIC_COPY);
+    bw_status status = bw_gl_target_create(sim, slot->buffer, &slot->target, error);
+    if (!slot->target)
+        window->gl.BufferData(GL_PIXEL_UNPACK_BUFFER, 0, NULL, GL_DYNAMIC_COPY);
+    window_lend(window, false);
+    TRY(status);
     free(slot->pixels);
     slot->pixels = slot->target ? NULL : malloc(bytes);
     if (!slot->target && !slot->pixels)

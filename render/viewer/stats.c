@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { COLUMN = 116, NUMBER = 68 };
 
@@ -49,7 +50,8 @@ void draw_stats(const Viewer *viewer, Rect rect) {
     line("Picture", "%d × %d by %s", picture->size[0], picture->size[1], picture->interop ? "interop" : "staging");
     for (const bw_slab_plan *slab = plan->slabs; slab < plan->slabs + plan->slab_count; slab++) {
         line(slab == plan->slabs ? "Memory" : "", "%s on %s", format_bytes(slab->bytes).text, slab->device.id);
+        if (slab + 1 == plan->slabs + plan->slab_count || strcmp(slab->device.name, slab[1].device.name) != 0)
+            line("", "%s", slab->device.name);
     }
-    ui_text(COLOR_DIM, plan->slabs[0].device.name);
     ui_end_panel();
 }

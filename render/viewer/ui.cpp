@@ -251,7 +251,8 @@ bool ui_color(float color[3]) {
 bool ui_check(bool *value) { return ImGui::Checkbox("##check", value); }
 
 bool ui_string(char *text, size_t size) {
-    return ImGui::InputText("##string", text, size, ImGuiInputTextFlags_EnterReturnsTrue);
+    return ImGui::InputText("##string", text, size,
+                            ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
 }
 
 /* ---- Drawing by hand ---- */

@@ -101,7 +101,7 @@ bw_body selected_body(const Viewer *viewer) {
 
 bool viewer_listen(Viewer *viewer) {
     Link *link = &viewer->link;
-    int notices = viewer->state.notices;
+    State before = viewer->state;
     viewer->state = *link_lock(link);
     Report *report = link->report;
     bool news = link->news;
@@ -115,15 +115,23 @@ bool viewer_listen(Viewer *viewer) {
         if (viewer->selected >= object_count(&report->scene))
             viewer->selected = NO_OBJECT;
     }
-    if (viewer->state.notices != notices)
+    bool has_notice = viewer->state.notices != before.notices;
+    if (has_notice)
         viewer->notice_until = seconds_now() + NOTICE_SECONDS;
+    if (has_notice || viewer->state.problem.status != before.problem.status ||
+        strcmp(viewer->state.problem.message, before.problem.message) != 0)
+        viewer->window.owed_frames = SETTLING_FRAMES;
     if (viewer->notice_until > 0 && seconds_now() > viewer->notice_until) {
         viewer->notice_until = 0;
         news = true;
     }
     Stamp stamp = stamp_of(viewer->scene_path);
-    viewer->tuning.unsent |= !stamps_match(stamp, viewer->scene_stamp);
-    viewer->scene_stamp = stamp;
+    if (!stamps_match(stamp, viewer->scene_stamp)) {
+        viewer->scene_stamp = stamp;
+        viewer->tuning.unsent = true;
+        if (viewer->state.running && viewer->state.goal == 0)
+            restart(viewer); /* nothing is lost, and new initial fields show */
+    }
     return news || viewer->tuning.unsent;
 }
 

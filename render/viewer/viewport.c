@@ -18,7 +18,11 @@ void frame_all(Viewer *viewer) {
     set_camera(viewer);
 }
 
-void reset_camera(Viewer *viewer) { tuning_reset(&viewer->tuning, PATH("camera")); }
+void reset_camera(Viewer *viewer) {
+    tuning_reset(&viewer->tuning, PATH(POSITION));
+    tuning_reset(&viewer->tuning, PATH(TARGET));
+    tuning_reset(&viewer->tuning, PATH(FOV));
+}
 
 /* From the edits, so that overlays follow the mouse even while a slow step holds the picture back. */
 static void aim_lens(Viewer *viewer, Rect frame) {

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { SETTLING_FRAMES = 3, LEAST_WIDTH = 960, LEAST_HEIGHT = 480 };
+enum { LEAST_WIDTH = 960, LEAST_HEIGHT = 480 };
 
 static void on_event(GLFWwindow *shown) { ((Window *)glfwGetWindowUserPointer(shown))->owed_frames = SETTLING_FRAMES; }
 

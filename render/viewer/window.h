@@ -7,6 +7,9 @@
 #include <GLFW/glfw3.h>
 #include <glad/gl.h>
 
+/* Widgets need this many to find their size and state. */
+enum { SETTLING_FRAMES = 3 };
+
 /* A character as the keyboard's layout gives it, in lower case, or a GLFW_KEY_ for a key that has none. */
 typedef struct Key {
     int code;
@@ -16,7 +19,7 @@ typedef struct Key {
 typedef struct Window {
     GLFWwindow *shown, *hidden; /* the hidden one has the simulation thread's context, which shares buffers */
     GladGLContext gl;
-    int owed_frames; /* to draw before idling: widgets need a few to settle after an event */
+    int owed_frames; /* to draw before idling */
     Key keys[64];    /* pressed since the last frame */
     int key_count;
     char title[512];
