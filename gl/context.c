@@ -6,7 +6,8 @@
 
 #include "sim/error.h"
 
-enum { BEST_THREADS = 256 };
+/* The heaviest kernels need so many registers that larger groups leave multiprocessors half empty. */
+enum { BEST_THREADS = 128 };
 
 /* OpenGL does not tell a GPU's bandwidth. These are plume steps on a mid-range GPU, and on llvmpipe. */
 static const double gpu_cells_a_second = 4e8, software_cells_a_second = 1e6;

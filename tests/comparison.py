@@ -44,7 +44,7 @@ class Reference:
         self.simulate = lambda *args, **options: simulate(
             scene(domain), "--format", "npy,png", "--frames", f"1,{frames}", *args, **options
         )
-        self.run = self.simulate("--threads", "1")
+        self.run = self.simulate("--devices", "cpu", "--threads", "1")
         self.steps = sum(entry["steps"] for entry in self.run.manifest["frames"])
         assert self.run.field("density", frames).max() > 0.1
 

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 PROGRAM = os.path.abspath(os.environ["BILLOW"])
+DEVICES = os.environ.get("BILLOW_TEST_DEVICES", "cpu")
 
 
 class Run:
@@ -47,7 +48,7 @@ def simulate(billow, tmp_path):
     def run(text, *args, **options):
         (tmp_path / "scene.lua").write_text(text)
         folder = tmp_path / f"run{next(numbers)}"
-        done = billow("run", "scene.lua", "-o", folder, "--format", "npy", "--devices", "cpu", *args, **options)
+        done = billow("run", "scene.lua", "-o", folder, "--format", "npy", "--devices", DEVICES, *args, **options)
         return Run(folder, done.stderr)
 
     return run

@@ -29,6 +29,6 @@ typedef struct bw_array *Field;
 #define VARIANTS_2(DO, name) VARIANTS_1(DO, name) DO(name, 1)
 #define VARIANTS_3(DO, name) VARIANTS_2(DO, name) DO(name, 2)
 #define VARIANTS_4(DO, name) VARIANTS_3(DO, name) DO(name, 3)
-#define VARIANTS_8(DO, name) VARIANTS_4(DO, name) DO(name, 4) DO(name, 5) DO(name, 6) DO(name, 7)
+#define VARIANTS_7(DO, name) VARIANTS_4(DO, name) DO(name, 4) DO(name, 5) DO(name, 6)
 
 #endif

@@ -4,18 +4,18 @@
 /* Over-relaxed Gauss-Seidel on one colour. The variant is one of these, plus 1 on coarse levels; what it leaves out
  * counts as zero and is not read. */
 #define FROM_SOURCE 0
-#define FROM_OTHER 2
-#define FROM_BOTH 4
-#define FROM_BOTH_AND_OWN 6
+#define FROM_BOTH 2
+#define FROM_BOTH_AND_OWN 4
+#define FROM_OTHER 6 /* only on the finest */
 STRUCT(relax_Args) {
     int colour;
     float rate;
 };
-#define relax_FIELDS(F)                                \
-    F(WRITE, own, HERE)                                \
-    F(READ, other, variant < FROM_OTHER ? HERE : NEAR) \
-    F(READ, source, HERE)                              \
-    F(READ, low_faces, HERE)                           \
+#define relax_FIELDS(F)                               \
+    F(WRITE, own, HERE)                               \
+    F(READ, other, variant < FROM_BOTH ? HERE : NEAR) \
+    F(READ, source, HERE)                             \
+    F(READ, low_faces, HERE)                          \
     F(READ, high_faces, HERE)
 DECLARE(relax, RUNS, 0);
 

@@ -1,0 +1,214 @@
+/* Each kernel on OpenGL against the CPU. A simulation runs, and launches of it are repeated on both, from the same
+ * inputs. The linker routes launches through here. */
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#include "gl/source.h"
+#include "render/renderer.h"
+
+/* Of the largest value that a launch reads or writes. */
+static const double solver_tolerance = 1e-5, picture_tolerance = 5e-3;
+
+#define assert_ok(call) assert_string_equal((call) == BW_OK ? "" : error.message, "")
+
+static bw_device *devices[2]; /* CPU, OpenGL */
+static const bw_call *current_call;
+static unsigned launches[BW_SET_COUNT][BW_MAX_ENTRIES];
+static double worst[BW_SET_COUNT];
+
+typedef struct Outcome {
+    void *fields[BW_MAX_FIELDS];
+    bw_tally tally;
+} Outcome;
+
+static size_t bytes_of(const bw_array *array) { return (size_t)bw_layout_size(array->layout, 0) * array->element; }
+
+static Outcome repeat_on(bw_device *device, bw_launch launch) {
+    const bw_backend *backend = device->backend;
+    Outcome outcome = {0};
+    for (int k = 0; k < launch.field_count; k++) {
+        const bw_array *array = current_call->uses[k].array;
+        if (!array || !array->layout)
+            continue;
+        size_t start = bw_layout_start(array->layout) * array->element;
+        bw_address copy = {backend->allocate(device, bytes_of(array)), 0};
+        backend->upload(device, BW_MAIN, copy, (char *)bw_pointer(array->at[0]) - start, bytes_of(array));
+        launch.fields[k] = (bw_address){copy.buffer, start};
+        outcome.fields[k] = malloc(bytes_of(array) + 1);
+    }
+    backend->launch(device, &launch);
+    for (int k = 0; k < launch.field_count; k++)
+        if (outcome.fields[k]) {
+            backend->download(device, BW_MAIN, outcome.fields[k], (bw_address){launch.fields[k].buffer, 0},
+                              bytes_of(current_call->uses[k].array));
+            backend->release(device, launch.fields[k].buffer);
+        }
+    backend->collect(device, &outcome.tally);
+    assert_string_equal(device->error.message, "");
+    return outcome;
+}
+
+static bool is_one_of(const char *name, const char *names) {
+    char word[32];
+    snprintf(word, sizeof word, " %s ", name);
+    return strstr(names, word);
+}
+
+static double largest_value(const Outcome *outcome) {
+    double largest = 0;
+    for (int k = 0; k < current_call->use_count; k++) {
+        const bw_array *array = current_call->uses[k].array;
+        bool counts = current_call->set == BW_SET_sim || current_call->uses[k].access == BW_WRITE;
+        for (size_t i = 0; outcome->fields[k] && counts && array->element >= 4 && i < bytes_of(array) / 4; i++)
+            largest = fmax(largest, fabsf(((float *)outcome->fields[k])[i]));
+    }
+    return largest;
+}
+
+static void compare_field(const void *cpu, const void *gl, size_t bytes, double scale) {
+    const char *name = current_call->name;
+    if (is_one_of(name, " solidify classify mark_faces merge_faces weigh_faces wrap pack unpack find_smoke spread ")) {
+        assert_memory_equal(cpu, gl, bytes);
+    } else if (is_one_of(name, " develop ")) {
+        for (size_t i = 0; i < bytes; i++)
+            assert_in_range(abs(((uint8_t *)cpu)[i] - ((uint8_t *)gl)[i]), 0, 1);
+    } else {
+        double tolerance = current_call->set == BW_SET_sim ? solver_tolerance : picture_tolerance;
+        for (size_t i = 0; i < bytes / 4; i++) {
+            float p = ((float *)cpu)[i], q = ((float *)gl)[i];
+            if (!(fabsf(p - q) <= tolerance * scale))
+                fail_msg("%s %d gives %g on the CPU and %g on OpenGL, at word %zu", name, current_call->variant, p, q,
+                         i);
+            worst[current_call->set] = fmax(worst[current_call->set], fabsf(p - q) / scale);
+        }
+    }
+}
+
+static void compare(const bw_launch *launch) {
+    Outcome cpu = repeat_on(devices[0], *launch), gl = repeat_on(devices[1], *launch);
+    double scale = largest_value(&cpu);
+    for (int k = 0; k < launch->field_count; k++) {
+        if (current_call->uses[k].access == BW_WRITE)
+            compare_field(cpu.fields[k], gl.fields[k], bytes_of(current_call->uses[k].array), scale);
+        free(cpu.fields[k]);
+        free(gl.fields[k]);
+    }
+    for (int slot = 0; slot < TALLY_SLOTS; slot++) {
+        double p = bw_tally_value(&cpu.tally, slot), q = bw_tally_value(&gl.tally, slot);
+        if (!(fabs(p - q) <= 1e-3 * fabs(p) + solver_tolerance * scale * fmax(scale, 1)))
+            fail_msg("%s reports %g on the CPU and %g on OpenGL, in slot %d", current_call->name, p, q, slot);
+    }
+}
+
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names */
+void __real_bw_team_launch(bw_team *team, const bw_call *call, const bw_box *box);
+void __real_bw_driver_execute(bw_driver *driver, const bw_command *command);
+
+void __wrap_bw_team_launch(bw_team *team, const bw_call *call, const bw_box *box) {
+    const bw_call *outer = current_call;
+    current_call = call;
+    __real_bw_team_launch(team, call, box);
+    current_call = outer;
+}
+
+/* Every third launch of a kernel at first, and then ever fewer. */
+void __wrap_bw_driver_execute(bw_driver *driver, const bw_command *command) {
+    if (command->type == BW_LAUNCH) {
+        unsigned count = launches[command->launch.set][command->launch.entry]++;
+        if (count < 3 || count % (3 + count / 8) == 0)
+            compare(&command->launch);
+    }
+    __real_bw_driver_execute(driver, command);
+}
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
+static void read_and_render(bw_sim *sim) {
+    bw_error error;
+    static float values[32 * 32 * 32];
+    static uint8_t pixels[4 * 48 * 32];
+    for (bw_field field = 0; field < BW_FIELD_COUNT; field++)
+        assert_ok(bw_sim_read(sim, field, values, &error));
+    bw_renderer *renderer;
+    assert_ok(bw_renderer_create(sim, &renderer, &error));
+    for (bw_quantity quantity = 0; quantity < BW_SHOW_COUNT; quantity++) {
+        bw_view view = {{48, 32}, quantity, .slice = quantity % 2 == 1, .axis = 2, .position = 0.5};
+        assert_ok(bw_renderer_set_view(renderer, &view, &error));
+        assert_ok(bw_render(renderer, pixels, &error));
+    }
+    /* Only a far larger grid would launch this variant by itself. */
+    bw_shrink(&sim->team, 2, bw_box_with(bw_box_cells(&renderer->pyramid[1].layout), &sim->layout),
+              (shrink_Args){1, 2, 0.5f, {{99, 99, 99}, {1, 1, 1}, {1, 1, 1}}},
+              (shrink_Fields){&renderer->pyramid[1].array, sim->density});
+    bw_renderer_destroy(renderer);
+}
+
+static void simulate(bw_wall sides, double vorticity) {
+    bw_emitter emitter = {{BW_SHAPE_SPHERE, 0.13, .position = {0.01, 0.25, 0.02}, .scale = 1},
+                          9,
+                          300,
+                          {0.4, 2, -0.7},
+                          true,
+                          true,
+                          0,
+                          INFINITY};
+    bw_collider colliders[] = {bw_default_collider(), bw_default_collider()};
+    colliders[0].body.position[1] = 0.53;
+    colliders[1].body = (bw_body){BW_SHAPE_BOX, 1, {0.3, 0.07, 0.2}, {0.1, 0.75, 0}, {10, 20, 30}, 1};
+    bw_scene scene = bw_default_scene();
+    scene.domain = (bw_domain){.size = {0.84, 1, 0.72}, .resolution = 25};
+    for (int side = 0; side < 4; side++)
+        scene.domain.walls[side] = side == 2 && sides != BW_WALL_PERIODIC ? BW_WALL_SLIP : sides;
+    scene.fluid.vorticity = vorticity;
+    scene.fluid.weight = scene.fluid.fade = scene.fluid.cooling = 0.5;
+    scene.emitters = &emitter;
+    scene.emitter_count = 1;
+    scene.colliders = colliders;
+    scene.collider_count = 2;
+    scene.lights[1] = (bw_light){{0.2, -1, 0.3}, {1, 1, 1}, 2};
+    scene.lights[2] = (bw_light){{-0.3, -0.2, 1}, {0.2, 0.4, 1}, 2};
+    scene.light_count = 3;
+
+    bw_error error;
+    bw_sim *sim;
+    assert_ok(bw_sim_create(&scene, &(bw_sim_options){.devices = "cpu", .threads = 1}, &sim, &error));
+    for (int frame = 0; frame < 8; frame++)
+        assert_ok(bw_sim_advance(sim, &error));
+    read_and_render(sim);
+    bw_sim_destroy(sim);
+}
+
+static void every_kernel_agrees(void **state) {
+    (void)state;
+    bw_error error;
+    const char *names[] = {"cpu", "gl"};
+    for (int k = 0; k < 2; k++) {
+        bw_device_choice choices[BW_MAX_SLABS];
+        int count;
+        assert_ok(bw_choose_devices(names[k], choices, &count, &error));
+        assert_ok(choices->backend->open(*choices, &devices[k], &error));
+    }
+    simulate(BW_WALL_OPEN, 3);
+    simulate(BW_WALL_PERIODIC, 0);
+    const bw_gl_kernel *kernel;
+    for (bw_kernel_set set = 0; set < BW_SET_COUNT; set++)
+        for (int entry = 0; (kernel = bw_gl_kernel_at(set, entry)); entry++)
+            if (launches[set][entry] == 0)
+                fail_msg("%s %d was never launched", kernel->name, kernel->variant);
+    print_message("largest differences: %.2g in the solver, %.2g in the renderer\n", worst[BW_SET_sim],
+                  worst[BW_SET_render]);
+    for (int k = 0; k < 2; k++)
+        devices[k]->backend->close(devices[k]);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_kernel_agrees)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
