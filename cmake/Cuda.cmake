@@ -9,7 +9,7 @@ if(NOT BILLOW_CUDA OR NOT CUDAToolkit_FOUND)
   return()
 endif()
 
-if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
   # Machine code runs on later chips of its generation; the driver compiles PTX for anything newer.
   set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90)
   if(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.8)

@@ -6,8 +6,7 @@
 
 #include "sim/error.h"
 
-/* The heaviest kernels need so many registers that larger groups leave multiprocessors half empty. */
-enum { BEST_THREADS = 128 };
+enum { BEST_THREADS = 256 };
 
 /* OpenGL does not tell a GPU's bandwidth. These are plume steps on a mid-range GPU, and on llvmpipe. */
 static const double gpu_cells_a_second = 4e8, software_cells_a_second = 1e6;
@@ -31,8 +30,8 @@ static int blocks_needed(void) {
     const bw_gl_kernel *kernel;
     for (bw_kernel_set set = 0; set < BW_SET_COUNT; set++)
         for (int entry = 0; (kernel = bw_gl_kernel_at(set, entry)); entry++)
-            most = kernel->fields > most ? kernel->fields : most;
-    return most + 1;
+            most = bw_gl_blocks(kernel) > most ? bw_gl_blocks(kernel) : most;
+    return most;
 }
 
 void bw_gl_open(bw_gl_context *c) {

@@ -22,7 +22,7 @@ typedef struct bw_gl_context {
     GladGLContext gl;
     int threads, most_groups[3];
     GLint64 largest_buffer;
-    GLuint tally, readback, bound[BW_MAX_FIELDS];
+    GLuint tally, readback, bound[1 + 2 * BW_MAX_FIELDS];
     bw_gl_program programs[BW_SET_COUNT][BW_MAX_ENTRIES];
 } bw_gl_context;
 

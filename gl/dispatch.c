@@ -19,9 +19,14 @@ static void find_args(const GladGLContext *gl, bw_gl_program *program) {
     }
 }
 
+/* Kernels that gather need so many registers that larger groups leave multiprocessors half empty. */
+static int threads_for(const bw_gl_context *c, const bw_gl_kernel *kernel) {
+    return bw_gl_blocks(kernel) > 1 + kernel->fields ? c->threads / 2 : c->threads;
+}
+
 static void compile(bw_gl_context *c, const bw_launch *launch, bw_gl_program *program) {
     bw_gl_source source;
-    bw_gl_compose(launch->set, launch->entry, c->threads, &source);
+    bw_gl_compose(launch->set, launch->entry, threads_for(c, bw_gl_kernel_at(launch->set, launch->entry)), &source);
     program->name = c->gl.CreateShaderProgramv(GL_COMPUTE_SHADER, BW_COUNT(source.parts), source.parts);
     GLint linked = 0;
     c->gl.GetProgramiv(program->name, GL_LINK_STATUS, &linked);
@@ -35,14 +40,20 @@ static void compile(bw_gl_context *c, const bw_launch *launch, bw_gl_program *pr
             bw_gl_kernel_at(launch->set, launch->entry)->name, log);
 }
 
-static void bind(bw_gl_context *c, const bw_launch *launch, const bw_gl_program *program) {
+static void bind_block(bw_gl_context *c, int block, bw_address address) {
+    /* A shader may name a block that it never reads. */
+    GLuint buffer = address.buffer ? bw_gl_name(address.buffer) : c->tally;
+    if (buffer != c->bound[block])
+        c->gl.BindBufferBase(GL_SHADER_STORAGE_BUFFER, block, c->bound[block] = buffer);
+}
+
+static void bind(bw_gl_context *c, const bw_launch *launch, const bw_gl_kernel *kernel, const bw_gl_program *program) {
     GLint words[4 * BW_GL_LAUNCH_QUADS] = {0};
     memcpy(words, &launch->range, sizeof launch->range);
-    for (int k = 0; k < launch->field_count; k++) {
-        /* A shader may name a block that it never reads. */
-        GLuint buffer = launch->fields[k].buffer ? bw_gl_name(launch->fields[k].buffer) : c->tally;
-        if (buffer != c->bound[k])
-            c->gl.BindBufferBase(GL_SHADER_STORAGE_BUFFER, 1 + k, c->bound[k] = buffer);
+    for (int k = 0, again = 1 + kernel->fields; k < kernel->fields; k++) {
+        bind_block(c, 1 + k, launch->fields[k]);
+        if (kernel->gathers[k])
+            bind_block(c, again++, launch->fields[k]);
         words[BW_GL_START_WORD + k] = (GLint)launch->fields[k].offset;
     }
     c->gl.UseProgram(program->name);
@@ -60,11 +71,12 @@ static int groups_for(int count, int group) { return (count + group - 1) / group
 
 void bw_gl_dispatch(bw_gl_context *c, const bw_launch *launch) {
     bw_gl_program *program = &c->programs[launch->set][launch->entry];
-    const int *size = launch->range.size, shape = bw_gl_kernel_at(launch->set, launch->entry)->shape;
-    int groups[3] = {groups_for(size[0] * size[1], c->threads * (shape == RUNS ? 4 : 1)), 1, size[2]};
-    if (shape == PIXELS) {
+    const bw_gl_kernel *kernel = bw_gl_kernel_at(launch->set, launch->entry);
+    const int *size = launch->range.size, threads = threads_for(c, kernel);
+    int groups[3] = {groups_for(size[0] * size[1], threads * (kernel->shape == RUNS ? 4 : 1)), 1, size[2]};
+    if (kernel->shape == PIXELS) {
         groups[0] = groups_for(size[0], BW_GL_TILE_WIDTH);
-        groups[1] = groups_for(size[1], c->threads / BW_GL_TILE_WIDTH);
+        groups[1] = groups_for(size[1], threads / BW_GL_TILE_WIDTH);
     }
     for (int axis = 0; axis < 3; axis++)
         if (groups[axis] > c->most_groups[axis])
@@ -74,7 +86,7 @@ void bw_gl_dispatch(bw_gl_context *c, const bw_launch *launch) {
         compile(c, launch, program);
     if (c->error.status != BW_OK)
         return;
-    bind(c, launch, program);
+    bind(c, launch, kernel, program);
     c->gl.DispatchCompute(groups[0], groups[1], groups[2]);
     c->gl.MemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
 }

@@ -32,10 +32,21 @@ void store_two(int f, int i, vec2 v) {
         blocks[f].quad[w >> 2].zw = v;
 }
 
-float get(int f, int i) {
+float get_from_quad(int f, int i) {
     vec2 two = load_two(f, i);
     return mix(two.x, two.y, (word_of(f, i) & 1) != 0);
 }
+
+#if WORD_BLOCKS > 0
+layout(std430, binding = FIRST_WORD_BLOCK) readonly buffer Words { float word[]; } words[WORD_BLOCKS];
+
+float get(int f, int i) {
+    int block = min(bitCount(GATHERED & ((1 << f) - 1)), WORD_BLOCKS - 1);
+    return (GATHERED >> f & 1) != 0 ? words[block].word[word_of(f, i)] : get_from_quad(f, i);
+}
+#else
+float get(int f, int i) { return get_from_quad(f, i); }
+#endif
 
 int get_int(int f, int i) { return floatBitsToInt(get(f, i)); }
 void put_int(int f, int i, int v) {}

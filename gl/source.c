@@ -11,7 +11,10 @@ _Static_assert(offsetof(bw_range, grid) == 8 * sizeof(int) && sizeof(Layout) == 
 
 extern const char bw_glsl_primitives[], bw_glsl_sim[], bw_glsl_render[], bw_glsl_main[];
 
-#define ENTRY(name, variant) {#name, variant, name##_SHAPE, name##_TALLIES, sizeof(name##_Fields) / sizeof(Field)},
+enum { IS_GATHERED_READ = 0, IS_GATHERED_WRITE = 0, IS_GATHERED_GATHER = 1 };
+#define IS_GATHERED(access, name, reach) IS_GATHERED_##access,
+#define ENTRY(name, variant) \
+    {#name, variant, name##_SHAPE, name##_TALLIES, sizeof(name##_Fields) / sizeof(Field), {name##_FIELDS(IS_GATHERED)}},
 #define ENTRIES(name, variants) VARIANTS_##variants(ENTRY, name)
 static const bw_gl_kernel sim_kernels[] = {sim_KERNELS(ENTRIES)}, render_kernels[] = {render_KERNELS(ENTRIES)};
 
@@ -20,6 +23,15 @@ const bw_gl_kernel *bw_gl_kernel_at(bw_kernel_set set, int entry) {
         return entry < BW_COUNT(sim_kernels) ? &sim_kernels[entry] : NULL;
     return entry < BW_COUNT(render_kernels) ? &render_kernels[entry] : NULL;
 }
+
+static unsigned gathered_bits(const bw_gl_kernel *kernel) {
+    unsigned bits = 0;
+    for (int k = 0; k < kernel->fields; k++)
+        bits |= (unsigned)kernel->gathers[k] << k;
+    return bits;
+}
+
+int bw_gl_blocks(const bw_gl_kernel *kernel) { return 1 + kernel->fields + __builtin_popcount(gathered_bits(kernel)); }
 
 void bw_gl_compose(bw_kernel_set set, int entry, int threads, bw_gl_source *source) {
     const bw_gl_kernel *kernel = bw_gl_kernel_at(set, entry);
@@ -33,6 +45,9 @@ void bw_gl_compose(bw_kernel_set set, int entry, int threads, bw_gl_source *sour
                      {"THREADS", threads},
                      {"TILE_WIDTH", BW_GL_TILE_WIDTH},
                      {"TILE_HEIGHT", threads / BW_GL_TILE_WIDTH},
+                     {"GATHERED", (int)gathered_bits(kernel)},
+                     {"WORD_BLOCKS", bw_gl_blocks(kernel) - 1 - kernel->fields},
+                     {"FIRST_WORD_BLOCK", 1 + kernel->fields},
                      {"RUNS", RUNS},
                      {"PIXELS", PIXELS},
                      {"TALLY_SLOTS", TALLY_SLOTS},

@@ -5,7 +5,7 @@
 #include "sim/device.h"
 
 /* The uniform at location 0 holds a bw_range and then each field's start; the arguments' locations follow it. Block 0
- * is the tally, and the fields' follow. */
+ * is the tally, and the fields' follow; then those of the gathered fields again, to be read in single words. */
 enum {
     BW_GL_START_WORD = sizeof(bw_range) / sizeof(int),
     BW_GL_LAUNCH_QUADS = (BW_GL_START_WORD + BW_MAX_FIELDS + 3) / 4,
@@ -15,17 +15,21 @@ enum {
 typedef struct bw_gl_kernel {
     const char *name;
     int variant, shape, tallies, fields;
+    bool gathers[BW_MAX_FIELDS];
 } bw_gl_kernel;
 
 /* NULL past the set's last entry. */
 const bw_gl_kernel *bw_gl_kernel_at(bw_kernel_set set, int entry);
+
+/* The storage blocks that its shader has. */
+int bw_gl_blocks(const bw_gl_kernel *kernel);
 
 typedef struct bw_gl_source {
     char definitions[1024];
     const char *parts[4]; /* the first is `definitions` */
 } bw_gl_source;
 
-/* `threads` in a work group is a multiple of 16, and at least 128. */
+/* `threads` in a work group is a multiple of 16, and at least 96. */
 void bw_gl_compose(bw_kernel_set set, int entry, int threads, bw_gl_source *source);
 
 #endif

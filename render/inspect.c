@@ -82,8 +82,10 @@ bw_status bw_paint_quantity(bw_renderer *r, Vec eye, Lens lens, bw_error *error)
                          .extinction = (float)(volume_depth[view->quantity] / sim->scene.domain.resolution),
                          .axis = view->axis,
                          .layer = (int)fmin(view->position * cells[view->axis], cells[view->axis] - 1)};
+    /* A solid is seen at its edge, where its value is small. */
     for (int k = 0; k < SCALE_STOPS; k++)
-        args.stops[k] = stops_of(view->quantity)[k];
+        args.stops[k] =
+            stops_of(view->quantity)[view->quantity == BW_SHOW_SOLIDS && !view->slice ? SCALE_STOPS - 1 : k];
     if (status == BW_OK)
         bw_inspect(&sim->team, view->slice, bw_box_with(bw_box_cells(&r->layer.layout), &sim->layout), args,
                    (inspect_Fields){&r->layer.array, values});

@@ -10,7 +10,7 @@
 #include "sim/kernels/all.h"
 #include "sim/team.h"
 
-typedef enum bw_access { BW_READ, BW_WRITE } bw_access;
+typedef enum bw_access { BW_READ, BW_GATHER, BW_WRITE } bw_access;
 
 typedef struct bw_use {
     bw_array *array; /* may be NULL */

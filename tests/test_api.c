@@ -127,12 +127,98 @@ static void staged_picture_is_the_direct_one(void **state) {
     bw_sim_destroy(sim);
 }
 
+static void pairs_give_the_same_bits_as_frames(void **state) {
+    (void)state;
+    bw_error error;
+    bw_sim *whole = create("cpu", BW_WALL_OPEN), *stepped = create("cpu", BW_WALL_OPEN);
+    bw_renderer *renderer;
+    uint8_t pixels[4 * WIDTH * HEIGHT];
+    bw_scene scene = *bw_sim_scene(whole);
+    scene.time.cfl = 0.2;
+    assert_ok(bw_sim_edit(whole, &scene, &error));
+    assert_ok(bw_sim_edit(stepped, bw_sim_scene(whole), &error));
+    assert_ok(bw_renderer_create(stepped, &renderer, &error));
+    bw_sim_time_stages(stepped, true);
+    assert_ok(bw_sim_advance(whole, &error));
+    int pairs = 0;
+    /* Looking at the simulation must not change it. */
+    for (bool reached = false; !reached; pairs++) {
+        assert_ok(bw_sim_step(stepped, &reached, &error));
+        assert_ok(bw_renderer_set_view(renderer, &(bw_view){.quantity = BW_SHOW_SPEED + pairs % 3}, &error));
+        assert_ok(bw_render(renderer, pixels, &error));
+    }
+    assert_true(pairs > 2 && 2 * pairs == bw_sim_stats(whole)->steps);
+    assert_true(bw_sim_stats(stepped)->stage_ms[BW_STAGE_PRESSURE] > 0);
+    float values[2][MOST_VALUES] = {0};
+    assert_ok(bw_sim_read(whole, BW_FIELD_V, values[0], &error));
+    assert_ok(bw_sim_read(stepped, BW_FIELD_V, values[1], &error));
+    assert_memory_equal(values[0], values[1], sizeof values[0]);
+    bw_renderer_destroy(renderer);
+    bw_sim_destroy(whole);
+    bw_sim_destroy(stepped);
+}
+
+static void edits_act_on_a_running_simulation(void **state) {
+    (void)state;
+    bw_error error;
+    bw_sim *sim = create("cpu,cpu", BW_WALL_SLIP);
+    assert_ok(bw_sim_advance(sim, &error));
+    bw_scene scene = *bw_sim_scene(sim);
+    bw_collider collider = scene.colliders[0];
+    collider.body.position[1] = 1.1;
+    scene.colliders = &collider;
+    scene.emitter_count = 0;
+    double mass = bw_sim_stats(sim)->mass;
+    assert_ok(bw_sim_edit(sim, &scene, &error));
+    assert_ok(bw_sim_advance(sim, &error));
+    assert_true(fabs(bw_sim_stats(sim)->mass / mass - 1) < 1e-5);
+    assert_true(bw_sim_stats(sim)->divergence_after <= 1e-3 * bw_sim_stats(sim)->divergence_before);
+    float solid[NZ][NY][NX];
+    assert_ok(bw_sim_read(sim, BW_FIELD_SOLID, &solid[0][0][0], &error));
+    assert_true(solid[NZ / 2][11][NX / 2] == 1 && solid[NZ / 2][7][NX / 2] == 0);
+
+    scene = *bw_sim_scene(sim);
+    scene.domain.resolution++;
+    assert_false(bw_sim_accepts(sim, &scene));
+    assert_int_equal(bw_sim_edit(sim, &scene, &error), BW_ERROR_INPUT);
+    assert_ok(bw_sim_advance(sim, &error));
+    bw_sim_destroy(sim);
+}
+
+static void slice_shows_the_top_of_its_scale_in_a_solid(void **state) {
+    (void)state;
+    bw_error error;
+    bw_sim *sim = create("cpu,cpu,cpu", BW_WALL_SLIP);
+    bw_scene scene = *bw_sim_scene(sim);
+    scene.camera = (bw_camera){{0, 0.8, 3}, {0, 0.8, 0}, true, true, 15};
+    assert_ok(bw_sim_edit(sim, &scene, &error));
+    bw_renderer *renderer;
+    uint8_t pixels[9][9][4];
+    assert_ok(bw_renderer_create(sim, &renderer, &error));
+    assert_ok(bw_renderer_set_view(renderer, &(bw_view){{9, 9}, BW_SHOW_SOLIDS, true, 2, 0.5, 0}, &error));
+    assert_ok(bw_render(renderer, &pixels[0][0][0], &error));
+    double ends[2];
+    bw_renderer_scale(renderer, &ends[0], &ends[1]);
+    assert_true(ends[0] == 0 && ends[1] == 1);
+    for (int end = 0; end < 2; end++) {
+        float color[3];
+        bw_scale_color(BW_SHOW_SOLIDS, end, color);
+        for (int k = 0; k < 3; k++)
+            assert_true(fabsf(pixels[4 * end][4 * end][k] - 255 * color[k]) <= 1);
+    }
+    bw_renderer_destroy(renderer);
+    bw_sim_destroy(sim);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(slabs_give_the_same_bits),
         cmocka_unit_test(written_fields_read_back_outside_solids),
         cmocka_unit_test(bad_arguments_are_refused),
         cmocka_unit_test(staged_picture_is_the_direct_one),
+        cmocka_unit_test(pairs_give_the_same_bits_as_frames),
+        cmocka_unit_test(edits_act_on_a_running_simulation),
+        cmocka_unit_test(slice_shows_the_top_of_its_scale_in_a_solid),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -15,7 +15,7 @@
 #include "render/renderer.h"
 
 /* Of the largest value that a launch reads or writes. */
-static const double solver_tolerance = 1e-5, picture_tolerance = 5e-3;
+static const double solver_tolerance = 1e-5, picture_tolerance = 1e-3;
 
 #define assert_ok(call) assert_string_equal((call) == BW_OK ? "" : error.message, "")
 

@@ -88,7 +88,8 @@ FN Paint volume_paint(inspect_Args a, Field values, Layout g, Vec ray, float jit
             continue;
         /* A little shading from the upper left gives it form. */
         float ahead = smooth_density(values, g, plus(p, vec(-0.4f, 0.5f, 0.3f)));
-        float lit = bounded(0.8f + 0.5f * (1.0f - ahead / value), 0.35f, 1.15f);
+        float lit =
+            bounded(0.8f + 0.5f * (fabsf(value) - fabsf(ahead)) / (fabsf(value) + 0.05f * a.high), 0.35f, 1.15f);
         float alpha = 1.0f - expf(-a.extinction * share * sqrtf(share));
         Paint here = {scaled(scale_color(a, value), lit * alpha), alpha};
         paint = over(paint, here);

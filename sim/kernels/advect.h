@@ -12,16 +12,16 @@ STRUCT(advect_Args) {
 };
 
 #define SWEEP_REACH(axis) ((axis) == 2 ? FAR : FLAT)
-#define advect_FIELDS(F)             \
-    F(WRITE, new_u, HERE)            \
-    F(WRITE, new_v, HERE)            \
-    F(WRITE, new_w, HERE)            \
-    F(READ, u, SWEEP_REACH(variant)) \
-    F(READ, v, SWEEP_REACH(variant)) \
-    F(READ, w, SWEEP_REACH(variant)) \
-    F(READ, flow, NEAR)              \
-    F(READ, kinds, HERE)             \
-    F(READ, spans, HERE)
+#define advect_FIELDS(F)               \
+    F(WRITE, new_u, HERE)              \
+    F(WRITE, new_v, HERE)              \
+    F(WRITE, new_w, HERE)              \
+    F(GATHER, u, SWEEP_REACH(variant)) \
+    F(GATHER, v, SWEEP_REACH(variant)) \
+    F(GATHER, w, SWEEP_REACH(variant)) \
+    F(READ, flow, NEAR)                \
+    F(GATHER, kinds, HERE)             \
+    F(GATHER, spans, HERE)
 DECLARE(advect, RUNS, SLOT(PEAK_A));
 
 #ifdef KERNEL_BODIES

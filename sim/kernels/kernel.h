@@ -13,7 +13,8 @@ typedef struct bw_array *Field;
 
 #define KERNEL_MEMBER(access, name, reach) Field name;
 
-/* Needs name_Args, a struct of ints and floats, and name_FIELDS(F), a list of F(access, name, reach).
+/* Needs name_Args, a struct of ints and floats, and name_FIELDS(F), a list of F(access, name, reach). Access is
+ * READ, WRITE, or GATHER for a field that a RUNS kernel reads in single words: lane by lane, or as bytes.
  * `tallies` has a bit for each slot that the kernel reports to. */
 #ifdef GLSL
 #define DECLARE(name, shape, tallies) \

@@ -17,16 +17,16 @@ STRUCT(transport_Args) {
     float keep_density, keep_temperature;
 };
 
-#define transport_FIELDS(F)                                    \
-    F(WRITE, new_density, HERE)                                \
-    F(WRITE, new_temperature, HERE)                            \
-    F(READ, density, SWEEP_REACH(variant))                     \
-    F(READ, temperature, SWEEP_REACH(variant))                 \
-    F(READ, flow, SWEEP_REACH(variant))                        \
-    F(READ, earlier, variant == ALONG_Y_AFTER_Z ? NEAR : FLAT) \
-    F(READ, later, variant == ALONG_Y_AFTER_X ? NEAR : FLAT)   \
-    F(READ, kinds, HERE)                                       \
-    F(READ, spans, HERE)
+#define transport_FIELDS(F)                                      \
+    F(WRITE, new_density, HERE)                                  \
+    F(WRITE, new_temperature, HERE)                              \
+    F(GATHER, density, SWEEP_REACH(variant))                     \
+    F(GATHER, temperature, SWEEP_REACH(variant))                 \
+    F(GATHER, flow, SWEEP_REACH(variant))                        \
+    F(GATHER, earlier, variant == ALONG_Y_AFTER_Z ? NEAR : FLAT) \
+    F(READ, later, variant == ALONG_Y_AFTER_X ? NEAR : FLAT)     \
+    F(GATHER, kinds, HERE)                                       \
+    F(GATHER, spans, HERE)
 DECLARE(transport, RUNS, 0);
 
 #ifdef KERNEL_BODIES
