@@ -44,6 +44,7 @@ static void wrap_sides(bw_team *team, bw_array *array) {
         if (!layout->periodic[axis] || layout->cells[axis] == 1)
             continue;
         bw_box box = bw_box_padded(layout);
+        box.low[1] = layout->periodic[1] ? 0 : box.low[1];
         box.low[0] = -layout->border[0];
         box.high[0] = layout->cells[0] + layout->border[0];
         box.low[axis] = -layout->border[axis];

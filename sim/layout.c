@@ -62,10 +62,9 @@ bw_box bw_box_runs(const bw_layout *grid) {
 bw_box bw_box_padded(const bw_layout *grid) {
     bw_box box = bw_box_cells(grid);
     box.high[0] = grid->pitch;
-    if (!grid->periodic[1]) {
-        box.low[1] -= grid->border[1];
-        box.high[1] += grid->border[1];
-    }
+    /* Even between periodic walls, the row before the first holds the ghost cells to that one's left. */
+    box.low[1] -= grid->periodic[1] ? 1 : grid->border[1];
+    box.high[1] += grid->periodic[1] ? 0 : grid->border[1];
     if (!grid->periodic[2] && grid->kind < BW_LAYERS) {
         box.low[2] -= 1;
         box.high[2] += grid->kind == BW_CELLS ? 2 : 1;

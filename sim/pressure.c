@@ -12,8 +12,8 @@ enum { QUICK_CYCLES = 5, MAX_ITERATIONS = 2000 };
 
 /* The floor of the tolerance, as a share of the largest speed over the cell size. */
 static const double speed_floor = 1e-6;
-/* Leaves room for the rounding of the velocity. */
-static const double margin = 0.95;
+/* Rounding the velocity leaves an outflow of about this share of the speed; the margin makes room for it. */
+static const double rounding = 1e-7, margin = 0.95;
 /* What one solve can gain before float32 rounding of the pressure takes over. */
 static const double deepest_solve = 1e-6;
 
@@ -22,7 +22,9 @@ typedef struct Solve {
     bw_sim *sim;
     int colours; /* that the iteration runs on */
     bw_board source, guess, residual, direction, image, spare, pressure;
-    float scale; /* from a cell's outflow to its source: cell size / step */
+    float scale;   /* from a cell's outflow to its source: cell size / step */
+    double before; /* the first source, or 0 until there is one */
+    double speed;  /* the largest, before the last solve */
     double goal, left;
     int iterations;
 } Solve;
@@ -55,6 +57,7 @@ static Solve begin(bw_sim *sim, double step) {
 }
 
 static void end(Solve *s) {
+    s->sim->stats.iterations += s->iterations;
     const bw_board boards[] = {s->source, s->guess, s->residual, s->direction, s->image, s->spare};
     for (int k = 0; k < 2 * BW_COUNT(boards); k++)
         bw_pool_give(&s->sim->pool, boards[k / 2].colour[k % 2]);
@@ -142,15 +145,25 @@ static void subtract_gradient(Solve *s, bw_velocity u) {
                                 &s->sim->kinds});
 }
 
+static double root_cells(const Solve *s) { return sqrt(fmax(s->sim->fluid_cells, 1)); }
+
+/* The norm of a source that has this outflow in every cell. */
+static double norm_of(const Solve *s, double outflow) { return outflow * s->scale * root_cells(s); }
+
+static double goal_at(const Solve *s, double speed) {
+    return margin * fmax(s->sim->scene.fluid.tolerance * s->before, norm_of(s, speed_floor * fmax(speed, 1e-9)));
+}
+
 /* Finds the pressure whose gradient takes `u` to the tolerance. `warm` starts from the pressure as it is. */
 static bw_status solve(Solve *s, bw_velocity u, bool warm, bw_error *error) {
     bw_sim *sim = s->sim;
-    double tally[TALLY_SLOTS], start = bw_milliseconds(), root_cells = sqrt(fmax(sim->fluid_cells, 1));
+    double tally[TALLY_SLOTS], start = bw_milliseconds();
     diverge(s, u);
     BW_TRY(check(s, !warm, tally, error));
-    double before = sqrt(tally[SUM_A]), least_speed = fmax(tally[PEAK_A], 1e-9);
-    s->goal = margin * fmax(sim->scene.fluid.tolerance * before, speed_floor * least_speed * s->scale * root_cells);
-    if (warm && s->left > 2 * before)
+    s->before = s->before > 0 ? s->before : sqrt(tally[SUM_A]);
+    s->speed = tally[PEAK_A];
+    s->goal = goal_at(s, s->speed);
+    if (warm && s->left > 2 * s->before)
         BW_TRY(check(s, true, tally, error));
     while (s->left > s->goal) {
         BW_TRY(iterate(s, error));
@@ -165,27 +178,34 @@ static bw_status solve(Solve *s, bw_velocity u, bool warm, bw_error *error) {
             BW_TRY(check(s, true, tally, error));
         }
     }
-    sim->stats.divergence_before = before / (root_cells * s->scale * sim->plan.grid.cell_size);
-    sim->stats.iterations += s->iterations;
+    sim->stats.divergence_before = s->before / norm_of(s, sim->plan.grid.cell_size);
     sim->stats.solve_ms += bw_milliseconds() - start;
     return BW_OK;
 }
 
-static bw_status finish(Solve *s, bw_status status, bw_error *error) {
+static bw_status note_speed(Solve *s, bw_error *error) {
     double tally[TALLY_SLOTS];
-    end(s);
-    BW_TRY(status);
     BW_TRY(collect(s, tally, error));
     s->sim->speed = tally[PEAK_A];
     return BW_OK;
 }
 
+/* A projection that stops most of the motion lowers the tolerance's floor, perhaps under its own rounding. */
+static bw_status project(Solve *s, bw_velocity velocity, bw_error *error) {
+    do {
+        BW_TRY(solve(s, velocity, false, error));
+        subtract_gradient(s, velocity);
+        BW_TRY(note_speed(s, error));
+    } while (s->sim->speed < s->speed &&
+             hypot(s->left, norm_of(s, rounding * s->speed)) * margin > goal_at(s, s->sim->speed));
+    return BW_OK;
+}
+
 bw_status bw_project_velocity(bw_sim *sim, bw_velocity velocity, double step, bw_error *error) {
     Solve s = begin(sim, step);
-    bw_status status = solve(&s, velocity, false, error);
-    if (status == BW_OK)
-        subtract_gradient(&s, velocity);
-    return finish(&s, status, error);
+    bw_status status = project(&s, velocity, error);
+    end(&s);
+    return status;
 }
 
 bw_status bw_reflect_velocity(bw_sim *sim, bw_velocity velocity, bw_velocity carried, bw_velocity flow, double step,
@@ -200,5 +220,6 @@ bw_status bw_reflect_velocity(bw_sim *sim, bw_velocity velocity, bw_velocity car
                   (mirror_Fields){carried.along[0], carried.along[1], carried.along[2], flow.along[0], flow.along[1],
                                   flow.along[2], velocity.along[0], velocity.along[1], velocity.along[2],
                                   s.pressure.colour[RED], s.pressure.colour[BLACK], &sim->kinds});
-    return finish(&s, status, error);
+    end(&s);
+    return status == BW_OK ? note_speed(&s, error) : status;
 }
