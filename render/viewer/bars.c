@@ -93,18 +93,21 @@ void draw_view_options(Viewer *viewer, Rect viewport) {
 
 /* ---- The timeline ---- */
 
-/* A triangle that points along `way` and a bar beyond its tip, either of which may be missing. */
+/* Its icon is a row of triangles and then bars, which runs to the right if `way` is 1 and to the left if -1. */
 static bool transport_button(const char *tip, bool on, float way, int triangles, int bars) {
     const float width = 34;
     Rect rect = ui_cursor();
     bool clicked = button("", on, width, tip, 2);
     Color color = on ? COLOR_ACCENT : COLOR_TEXT;
     float y = rect.y + UI_FIELD / 2.0f,
-          x = rect.x + width / 2 - way * (float)(8 * triangles + 5 * bars - 2 * !!bars) / 2;
-    for (int index = 0; index < triangles; index++, x += 8 * way)
-        ui_triangle((Point){x, y - 5.5f * way}, (Point){x + 9 * way, y}, (Point){x, y + 5.5f * way}, color);
-    for (int index = 0; index < bars; index++, x += 5 * way)
-        ui_box((Rect){x + 1.5f * (way - 1), y - 5, 3, 10}, color, 0);
+          x = rect.x + (width - way * (float)(8 * triangles + (bars ? 5 * bars - 2 : 0))) / 2;
+    for (int part = 0; part < triangles + bars; part++) {
+        if (part < triangles)
+            ui_triangle((Point){x, y - 5.5f * way}, (Point){x + 9 * way, y}, (Point){x, y + 5.5f * way}, color);
+        else
+            ui_box((Rect){x + 1.5f * (way - 1), y - 5, 3, 10}, color, 0);
+        x += (part < triangles ? 8 : 5) * way;
+    }
     return clicked;
 }
 

@@ -115,7 +115,9 @@ static bool wants_picture(const Engine *engine, bool touched) {
     double now = seconds_now(), waited = now - engine->rendered_at, cost = engine->render_ms / 1000;
     if (touched || !is_behind(engine, orders))
         return engine->stale || (engine->reduced && now >= rest_time(engine, orders));
-    return waited >= (orders->goal > engine->stats.frame + 1 ? fmax(GLIMPSE, 8 * cost) : 2 * cost);
+    if (orders->goal > engine->stats.frame + 1)
+        return waited >= fmax(GLIMPSE, 8 * cost);
+    return cost < BURST || waited >= 2 * cost;
 }
 
 static bw_status render(Engine *engine, bw_error *error) {

@@ -30,6 +30,7 @@ static const struct {
     Action *action; /* NULL for what is only listed */
 } BINDINGS[] = {
     {"Drag", "Orbit, or move an object", {0}, NULL},
+    {"Alt+drag", "Orbit, even on an object", {0}, NULL},
     {"Right drag", "Pan; also middle or Shift", {0}, NULL},
     {"Wheel", "Zoom", {0}, NULL},
     {"Ctrl+click", "Type a slider's value", {0}, NULL},

@@ -47,10 +47,10 @@ static void draw_cut(const Lens *lens, bw_body domain, int axis, double share, C
     draw_box(lens, &domain, color);
 }
 
-static void draw_legend(const PictureFacts *facts, Rect frame) {
+static void draw_legend(const PictureFacts *facts, Rect viewport) {
     static const char *const TITLES[BW_SHOW_COUNT] = {
         "", "Density", "Temperature, K", "Speed, m/s", "Vorticity, 1/s", "Pressure, m²/s²", "Solids"};
-    Point at = {frame.x + 28, frame.y + frame.height - 80};
+    Point at = {viewport.x + 28, viewport.y + viewport.height - 80};
     ui_box((Rect){at.x - 12, at.y - 8, LEGEND_WIDTH + 24, 72}, COLOR_BAR, 6);
     ui_label(at, 0, COLOR_TEXT, true, TITLES[facts->quantity]);
     const float width = (float)LEGEND_WIDTH / LEGEND_STEPS;
@@ -70,7 +70,7 @@ static void draw_legend(const PictureFacts *facts, Rect frame) {
     }
 }
 
-void draw_overlays(const Viewer *viewer) {
+void draw_overlays(const Viewer *viewer, Rect viewport) {
     const Lens *lens = &viewer->lens;
     const bw_plan *plan = &viewer->report->plan;
     bw_body domain = grid_body(&plan->grid);
@@ -85,5 +85,5 @@ void draw_overlays(const Viewer *viewer) {
         (body.shape == BW_SHAPE_SPHERE ? draw_sphere : draw_box)(lens, &body, COLOR_ACCENT);
     }
     if (viewer->pictures.shown.quantity != BW_SHOW_PICTURE)
-        draw_legend(&viewer->pictures.shown, lens->frame);
+        draw_legend(&viewer->pictures.shown, viewport);
 }

@@ -271,6 +271,7 @@ Pointer ui_area(const char *id, Rect rect) {
     pointer.moved = unscaled(pointer.pressed ? ImVec2() : io.MouseDelta);
     pointer.wheel = pointer.hovers ? io.MouseWheel : 0;
     pointer.shift = io.KeyShift;
+    pointer.alt = io.KeyAlt;
     pointer.left = ImGui::IsItemActive() && io.MouseDown[0];
     pointer.other = ImGui::IsItemActive() && !io.MouseDown[0];
     return pointer;
@@ -289,8 +290,8 @@ void ui_triangle(Point a, Point b, Point c, Color color) {
 }
 
 void ui_image(Rect rect, unsigned texture, Point repeats) {
-    ImGui::GetWindowDrawList()->AddImage((ImTextureID)(uintptr_t)texture, start_of(rect), end_of(rect), {0, 0},
-                                         {repeats.x, repeats.y});
+    auto id = (ImTextureID)(uintptr_t)texture; // NOLINT(performance-no-int-to-ptr): it is never read as a pointer
+    ImGui::GetWindowDrawList()->AddImage(id, start_of(rect), end_of(rect), {0, 0}, {repeats.x, repeats.y});
 }
 
 float ui_label(Point at, float align, Color color, bool is_bold, const char *text) {

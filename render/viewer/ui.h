@@ -89,7 +89,7 @@ bool ui_string(char *text, size_t size);
 typedef struct Pointer {
     Point at, moved;
     float wheel;
-    bool hovers, pressed, released, shift;
+    bool hovers, pressed, released, shift, alt;
     bool left, other; /* buttons held since a press in the area */
 } Pointer;
 

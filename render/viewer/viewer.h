@@ -49,7 +49,7 @@ bw_body selected_body(const Viewer *viewer);
 /* ---- viewport.c and overlays.c ---- */
 
 void draw_viewport(Viewer *viewer, Rect rect);
-void draw_overlays(const Viewer *viewer);
+void draw_overlays(const Viewer *viewer, Rect viewport);
 Action frame_all, reset_camera;
 
 /* ---- bars.c ---- */

@@ -75,7 +75,7 @@ static void drag_object(Viewer *viewer, Point moved) {
 static void follow_mouse(Viewer *viewer, const Pointer *pointer) {
     bool pans = pointer->other || (pointer->left && pointer->shift);
     if (pointer->pressed) {
-        int object = pans ? NO_OBJECT : object_at(viewer, pointer->at);
+        int object = pans || pointer->alt ? NO_OBJECT : object_at(viewer, pointer->at);
         viewer->travel = 0;
         viewer->holds_object = object != NO_OBJECT;
         if (viewer->holds_object) {
@@ -119,6 +119,6 @@ void draw_viewport(Viewer *viewer, Rect rect) {
     } else if (viewer->state.problem.status == BW_OK) {
         ui_label((Point){rect.x + rect.width / 2, rect.y + rect.height / 2}, 0.5f, COLOR_DIM, false, "Starting...");
     }
-    draw_overlays(viewer);
+    draw_overlays(viewer, rect);
     ui_end_panel();
 }
