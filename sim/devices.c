@@ -65,8 +65,8 @@ bool bw_is_auto(const char *list) { return !list || strcmp(list, "auto") == 0; }
 
 bw_status bw_choose_devices(const char *list, bw_device_choice choices[BW_MAX_SLABS], int *count, bw_error *error) {
     if (bw_is_auto(list)) {
-        const bw_backend *const *backend = backends;
-        while ((*count = (*backend)->count(true, error)) == 0) /* there is always a CPU */
+        const bw_backend *const *backend = backends, *const *last = backends + BW_COUNT(backends) - 1;
+        while ((*count = (*backend)->count(true, error)) == 0 && backend < last)
             backend++;
         *count = *count < BW_MAX_SLABS ? *count : BW_MAX_SLABS;
         for (int index = 0; index < *count; index++)

@@ -75,7 +75,7 @@ bw_status bw_split_plan(const bw_planner *planner, int resolution, bw_plan *plan
         return bw_fail(error, BW_ERROR_INPUT, "%d cells along Z are too few for %d slabs: use at most %d", nz, slabs,
                        (nz + grain - 1) / grain);
 
-    double weights[BW_MAX_SLABS];
+    double weights[BW_MAX_SLABS] = {0};
     for (int s = 0; s < slabs; s++) {
         /* A CPU slab's speed is already that of its own threads. */
         int sharers = 1;

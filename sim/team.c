@@ -12,13 +12,13 @@ static bw_status choose_routes(bw_team *team, bw_error *error) {
     bool staged = wish && strcmp(wish, "staged") == 0, direct = wish && strcmp(wish, "direct") == 0;
     if (wish && *wish && !staged && !direct)
         return bw_fail(error, BW_ERROR_INPUT, "BILLOW_HALOS must be staged or direct, not \"%s\"", wish);
+    direct = direct || (team->cluster && team->cluster->reads_devices);
     for (int s = team->begin; s < team->end && !staged; s++) {
         bw_device *own = bw_team_device(team, s);
         for (int other = 0; other < team->count; other++) {
             bw_device *peer = team->drivers[other] ? bw_team_device(team, other) : NULL;
-            bool reaches =
-                peer ? peer->backend == own->backend && own->backend->connect(own, peer)
-                     : own->backend->is_host || (own->backend->is_cuda && (team->cluster->reads_devices || direct));
+            bool reaches = peer ? peer->backend == own->backend && own->backend->connect(own, peer)
+                                : own->backend->is_host || (own->backend->is_cuda && direct);
             team->direct[s] |= (uint64_t)reaches << other;
         }
     }

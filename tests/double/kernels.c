@@ -31,7 +31,8 @@ static Work publish_work(void **parameters) {
 }
 
 static Work kernel_work(const Kernel *kernel, dim3 grid, dim3 block, void **parameters) {
-    Work work = {KERNEL, *(void **)parameters[3], .launch = {kernel->set, kernel->entry, *(bw_range *)parameters[0]}};
+    Work work = {KERNEL, *(void **)parameters[3],
+                 .launch = {kernel->set, kernel->entry, .range = *(bw_range *)parameters[0]}};
     const int *size = work.launch.range.size;
     int across = (int)(grid.x * block.x) * (kernel->shape == RUNS ? BW_CUDA_LANES : 1);
     REQUIRE(kernel->shape == PIXELS ? across >= size[0] && (int)(grid.y * block.y) >= size[1]
