@@ -1,4 +1,4 @@
-/* Billow: 3D smoke on CUDA, OpenGL and the CPU.
+/* Billow: 3D smoke and fire on CUDA, OpenGL and the CPU.
  *
  * Units are metres, seconds, kelvin above ambient and degrees. Y is up and axes are right-handed.
  * No call prints, exits or keeps global state. A call that can fail returns a status and, unless that
@@ -7,212 +7,16 @@
 #ifndef BILLOW_H
 #define BILLOW_H
 
-#include <stdbool.h>
 #include <stddef.h>
-#include <stdint.h>
+
+#include "billow/scene.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-#define BW_API __attribute__((visibility("default")))
-
 /* The library's version, as "major.minor.patch". */
 BW_API const char *bw_version(void);
-
-/* ---- Errors ---- */
-
-/* The values are the exit codes of the billow program. */
-typedef enum bw_status {
-    BW_OK = 0,
-    BW_ERROR_INPUT = 2,  /* bad argument, scene or input file */
-    BW_ERROR_DEVICE = 3, /* device missing, failed or out of memory */
-    BW_ERROR_FILE = 4,   /* a file could not be written */
-    BW_ERROR_SOLVER = 5  /* the simulation blew up, or the pressure did not converge */
-} bw_status;
-
-typedef struct bw_error {
-    bw_status status;
-    char message[1024];
-} bw_error;
-
-/* ---- Scenes ---- */
-
-enum {
-    BW_MIN_CELLS = 4,       /* along any axis */
-    BW_MAX_CELLS = 16384,   /* along any axis */
-    BW_MAX_PICTURE = 16384, /* pixels along either side */
-    BW_MAX_FRAMES = 1000000,
-    BW_MAX_OBJECTS = 4096, /* emitters, and colliders */
-    BW_MAX_LIGHTS = 8,
-    BW_MAX_SLABS = 64,
-    BW_MAX_STEPS = 100000 /* in one frame */
-};
-
-typedef enum bw_wall { BW_WALL_OPEN, BW_WALL_SLIP, BW_WALL_PERIODIC } bw_wall;
-
-typedef struct bw_domain {
-    double size[3];
-    double origin[3]; /* the lowest corner, if has_origin; else centred in X and Z, standing on Y = 0 */
-    bool has_origin;
-    int resolution;   /* cells along the longest side */
-    bw_wall walls[6]; /* left, right, bottom, top, back, front */
-} bw_domain;
-
-/* Frame f is the state at f / fps seconds. */
-typedef struct bw_timing {
-    double fps;
-    int frames;
-    double cfl; /* largest velocity component x step / cell size */
-} bw_timing;
-
-typedef struct bw_fluid {
-    double buoyancy;  /* upward m/s^2 for each kelvin */
-    double weight;    /* downward m/s^2 for each unit of density */
-    double fade;      /* 1/s, of density */
-    double cooling;   /* 1/s, of temperature */
-    double vorticity; /* confinement: the acceleration is vorticity x cell size x (N x curl u) */
-    double tolerance; /* share of the divergence that a projection may leave */
-} bw_fluid;
-
-typedef enum bw_shape { BW_SHAPE_SPHERE, BW_SHAPE_BOX } bw_shape;
-
-/* A shape, placed in the world. */
-typedef struct bw_body {
-    bw_shape shape;
-    double radius;      /* of a sphere */
-    double sides[3];    /* of a box */
-    double position[3]; /* of its centre */
-    double rotation[3]; /* about fixed X, then Y, then Z */
-    double scale;
-} bw_body;
-
-typedef struct bw_emitter {
-    bw_body body;
-    double density;     /* added each second at every point inside */
-    double temperature; /* if has_temperature, the inside is kept at least this warm */
-    double velocity[3]; /* if has_velocity, imposed inside */
-    bool has_temperature, has_velocity;
-    double start, stop; /* seconds; stop may be INFINITY */
-} bw_emitter;
-
-/* Colliders stand still: the body is read once, at time 0. */
-typedef struct bw_collider {
-    bw_body body;
-    double color[3];
-    bool visible;
-} bw_collider;
-
-/* Without has_position the camera stands back far enough to frame the domain. */
-typedef struct bw_camera {
-    double position[3];
-    double target[3]; /* if has_target; else the domain's centre */
-    bool has_position, has_target;
-    double fov; /* vertical */
-} bw_camera;
-
-/* A sun. Colours, here and elsewhere, are linear RGB. */
-typedef struct bw_light {
-    double direction[3]; /* the way that the light travels */
-    double color[3];
-    double intensity;
-} bw_light;
-
-typedef struct bw_look {
-    bool transparent; /* no backdrop; the ground shows only as the shadows on it */
-    double background[3];
-    bool ground; /* a floor at the bottom of the domain */
-    double ground_color[3];
-    double sky[3];     /* light from all round above */
-    double color[3];   /* share of light that the smoke scatters and does not absorb, 0 to 1 */
-    double opacity;    /* extinction in 1/m for each unit of density */
-    double anisotropy; /* of scattering: -0.95 backward to 0.95 forward */
-    double bounce;     /* strength of multiple scattering, 0 to 1 */
-    double feather;    /* share of the domain over which smoke fades from view at open walls, 0 to 1 */
-    double exposure;   /* stops */
-} bw_look;
-
-enum { BW_FORMAT_PNG = 1, BW_FORMAT_NPY = 2 };
-
-typedef enum bw_field {
-    BW_FIELD_DENSITY,
-    BW_FIELD_TEMPERATURE,
-    BW_FIELD_U, /* u, v and w lie on faces: one longer along their own axis, periodic or not */
-    BW_FIELD_V,
-    BW_FIELD_W,
-    BW_FIELD_SOLID,    /* 1 in colliders, else 0 */
-    BW_FIELD_PRESSURE, /* over the air's density, in m^2/s^2, at the middle of the last pair of steps */
-    BW_FIELD_OPEN_U,   /* 1 on faces that air can cross, else 0 */
-    BW_FIELD_OPEN_V,
-    BW_FIELD_OPEN_W,
-    BW_FIELD_COUNT
-} bw_field;
-
-/* The name in file names and scenes: "density", "u", "open_u", ... */
-BW_API const char *bw_field_name(bw_field field);
-
-typedef struct bw_output {
-    int size[2];      /* of the picture */
-    unsigned formats; /* BW_FORMAT_ bits */
-    unsigned fields;  /* 1 << bw_field for each field that npy holds beyond the usual ones */
-} bw_output;
-
-/* Sets *formats to the BW_FORMAT_ bit called `name`; "none" is 0. */
-BW_API bw_status bw_format_parse(const char *name, unsigned *formats, bw_error *error);
-
-typedef struct bw_scene bw_scene;
-
-/* Writes `field` (density, temperature, u, v or w) at `count` points: first, then on along X. */
-typedef bw_status bw_initial_fn(void *user, bw_field field, const double first[3], double spacing, int count,
-                                float *values, bw_error *error);
-
-/* Rewrites the scene's emitters, fluid, camera, lights and look for `time`. Counts must not change. */
-typedef bw_status bw_animate_fn(void *user, double time, bw_scene *scene, bw_error *error);
-
-typedef struct bw_initial {
-    double density, temperature, velocity[3];
-    unsigned varying; /* 1 << bw_field for each field that comes from bw_scene.sample instead */
-} bw_initial;
-
-struct bw_scene {
-    int64_t seed;
-    bw_domain domain;
-    bw_timing time;
-    bw_fluid fluid;
-    bw_initial initial;
-    bw_emitter *emitters;
-    int emitter_count;
-    bw_collider *colliders;
-    int collider_count;
-    bw_camera camera;
-    bw_light lights[BW_MAX_LIGHTS];
-    int light_count;
-    bw_look look;
-    bw_output output;
-    bw_initial_fn *sample;  /* may be NULL if nothing is varying */
-    bw_animate_fn *animate; /* may be NULL */
-    void *user;             /* handed to both */
-};
-
-BW_API bw_scene bw_default_scene(void);
-BW_API bw_emitter bw_default_emitter(void);
-BW_API bw_collider bw_default_collider(void);
-BW_API bw_light bw_default_light(void);
-
-/* Checks every value; the message names the setting by its path in a scene file. */
-BW_API bw_status bw_scene_check(const bw_scene *scene, bw_error *error);
-
-typedef struct bw_grid {
-    int cells[3];
-    double cell_size;
-    double origin[3];
-} bw_grid;
-
-/* The cells that a valid domain rounds to. */
-BW_API bw_grid bw_domain_grid(const bw_domain *domain);
-
-/* The scene's camera with its position and target filled in, for a picture of this size. Up is +Y. */
-BW_API bw_camera bw_scene_camera(const bw_scene *scene, const int size[2]);
 
 /* ---- Scene files ---- */
 
@@ -307,7 +111,7 @@ BW_API bw_status bw_plan_make(const bw_scene *scene, const bw_sim_options *optio
 
 typedef struct bw_sim bw_sim;
 
-/* Copies the scene, sets the initial fields and projects the velocity: the result is frame 0. */
+/* Copies the scene, sets the initial fields, projects the velocity and runs any pre-roll: the result is frame 0. */
 BW_API bw_status bw_sim_create(const bw_scene *scene, const bw_sim_options *options, bw_sim **sim, bw_error *error);
 BW_API void bw_sim_destroy(bw_sim *sim);
 
@@ -334,6 +138,7 @@ typedef struct bw_stats {
     double divergence_before, divergence_after; /* RMS over fluid cells in 1/s, of the last projection */
     double max_speed;                           /* largest velocity component */
     double mass;                                /* sum of density x cell volume */
+    double energy;                              /* mean of |u|^2 / 2 over fluid cells */
     int64_t exchanges;                          /* rounds of copies between slabs, in this frame */
     int64_t messages, message_bytes;            /* that the busiest slab sent in them */
     double stage_ms[BW_STAGE_COUNT];            /* in this frame, while bw_sim_time_stages is on */
@@ -345,10 +150,11 @@ BW_API const bw_stats *bw_sim_stats(const bw_sim *sim);
 BW_API bw_status bw_sim_advance(bw_sim *sim, bw_error *error);
 
 /* The same a pair of steps at a time, with the same result; `reached` says whether that ended the frame. Until then the
- * statistics are the unfinished frame's, and those from `divergence_after` to `mass` are the last finished one's. */
+ * statistics are the unfinished frame's, and those from `divergence_after` to `energy` are the last finished one's. */
 BW_API bw_status bw_sim_step(bw_sim *sim, bool *reached, bw_error *error);
 
-/* Whether bw_sim_edit can take this scene: it must have the same grid, walls and frame rate. */
+/* Whether bw_sim_edit can take this scene: it must have the same grid, walls and timing, and
+ * the same use of fire and tints. */
 BW_API bool bw_sim_accepts(const bw_sim *sim, const bw_scene *scene);
 
 /* Carries on from the present fields under another scene, whose callbacks replace the old ones. A collider that has
@@ -364,7 +170,7 @@ BW_API void bw_sim_planes(const bw_sim *sim, bw_field field, int *first, int *co
 
 BW_API bw_status bw_sim_read(bw_sim *sim, bw_field field, float *values, bw_error *error);
 
-/* Replaces density, temperature, u, v or w. Solids and closed faces stay zero. */
+/* Replaces density, temperature, fuel (with fire), u, v or w. Solids and closed faces stay as they are. */
 BW_API bw_status bw_sim_write(bw_sim *sim, bw_field field, const float *values, bw_error *error);
 
 /* Removes the velocity's divergence, from a zero guess, and updates the statistics. bw_sim_advance does

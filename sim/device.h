@@ -8,7 +8,7 @@
 #include "billow.h"
 #include "sim/tally.h"
 
-enum { BW_MAX_FIELDS = 16, BW_MAX_ARGS = 512 /* bytes */ };
+enum { BW_MAX_FIELDS = 16, BW_MAX_ARGS = 1024 /* bytes */ };
 
 enum { BW_MAX_ENTRIES = 96 }; /* kernel variants in a set */
 

@@ -48,9 +48,7 @@ static void move_dense(bw_sim *sim, Dense dense, const bw_array *packed, float *
 static bool is_state(bw_field field) { return (unsigned)field <= BW_FIELD_W; }
 
 static bw_array *state_of(bw_sim *sim, bw_field field) {
-    return field == BW_FIELD_DENSITY       ? sim->density
-           : field == BW_FIELD_TEMPERATURE ? sim->temperature
-                                           : sim->velocity.along[field - BW_FIELD_U];
+    return field < BW_FIELD_U ? sim->scalars[field] : sim->velocity.along[field - BW_FIELD_U];
 }
 
 static bw_status check_field(bw_field field, bw_error *error) {
@@ -64,7 +62,9 @@ static void queue_read(bw_sim *sim, bw_field field, float *values) {
     for (int axis = 0; axis < 3; axis++)
         box.high[axis] = dense.extent[axis];
     pack_Args args = {.width = dense.extent[0], .height = dense.extent[1]};
-    if (is_state(field)) {
+    if (field == BW_FIELD_FUEL || field >= BW_FIELD_FLAME) {
+        bw_fill(&sim->team, 0, bw_box_padded(&sim->layout), (fill_Args){0}, (fill_Fields){packed});
+    } else if (is_state(field)) {
         bw_pack(&sim->team, PACK_VALUES, box, args, (pack_Fields){packed, state_of(sim, field), NULL});
     } else if (field == BW_FIELD_PRESSURE) {
         bw_pack(&sim->team, PACK_BOARD, box, args,
@@ -102,7 +102,8 @@ static void unpack(bw_sim *sim, bw_field field, unpack_Args args, bw_array *pack
 
 void bw_clear_solids(bw_sim *sim) {
     for (bw_field field = 0; is_state(field); field++)
-        unpack(sim, field, (unpack_Args){.source = UNPACK_OWN}, NULL);
+        if (state_of(sim, field))
+            unpack(sim, field, (unpack_Args){.source = UNPACK_OWN}, NULL);
 }
 
 /* With no `values`, every one is `constant`. */
@@ -178,9 +179,10 @@ static bw_status set_initial_field(bw_sim *sim, bw_field field, double mean, bw_
 
 bw_status bw_set_initial_fields(bw_sim *sim, bw_error *error) {
     const bw_initial *initial = &sim->scene.initial;
-    const double constants[] = {initial->density, initial->temperature, initial->velocity[0], initial->velocity[1],
-                                initial->velocity[2]};
+    const double constants[] = {initial->density,     initial->temperature, initial->fuel,
+                                initial->velocity[0], initial->velocity[1], initial->velocity[2]};
     for (int field = 0; field < BW_COUNT(constants); field++)
-        BW_TRY(set_initial_field(sim, field, constants[field], error));
+        if (state_of(sim, field))
+            BW_TRY(set_initial_field(sim, field, constants[field], error));
     return BW_OK;
 }

@@ -1,8 +1,7 @@
-/* A scene's defaults, its valid ranges and the grid that it rounds to. */
+/* A scene's defaults, and the grid that it rounds to. */
 #include "sim/error.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 const char *bw_version(void) { return BW_VERSION; }
@@ -10,17 +9,37 @@ const char *bw_version(void) { return BW_VERSION; }
 /* ---- Defaults ---- */
 
 static bw_body default_body(void) {
-    return (bw_body){.shape = BW_SHAPE_SPHERE, .radius = 0.1, .sides = {0.2, 0.2, 0.2}, .scale = 1};
+    return (bw_body){
+        .shape = BW_SHAPE_SPHERE, .radius = 0.1, .sides = {0.2, 0.2, 0.2}, .scale = 1, .height = 0.4, .minor = 0.03};
 }
 
-bw_emitter bw_default_emitter(void) { return (bw_emitter){.body = default_body(), .stop = INFINITY}; }
+bw_emitter bw_default_emitter(void) {
+    return (bw_emitter){
+        .body = default_body(), .stop = INFINITY, .color = {1, 1, 1}, .noise_size = 0.05, .noise_speed = 3};
+}
 
 bw_collider bw_default_collider(void) {
     return (bw_collider){.body = default_body(), .color = {0.55, 0.55, 0.55}, .visible = true};
 }
 
-bw_light bw_default_light(void) {
-    return (bw_light){.direction = {1, -0.9, -0.15}, .color = {1, 0.87, 0.72}, .intensity = 7};
+bw_force bw_default_force(bw_force_type type) {
+    return (bw_force){.body = default_body(),
+                      .type = type,
+                      .strength = 1,
+                      .velocity = {1, 0, 0},
+                      .axis = {0, 1, 0},
+                      .radius = 0.2,
+                      .size = 0.2,
+                      .speed = 1,
+                      .stop = INFINITY};
+}
+
+bw_light bw_default_light(bw_light_type type) {
+    bw_light light = {{1, -0.9, -0.15}, {1, 0.87, 0.72}, 7,           type,
+                      {0, 2, 0},        .radius = 0.05,  .angle = 45, .softness = 0.3};
+    if (type != BW_LIGHT_SUN)
+        memcpy(light.direction, (double[]){0, -1, 0}, sizeof light.direction);
+    return light;
 }
 
 bw_scene bw_default_scene(void) {
@@ -29,10 +48,11 @@ bw_scene bw_default_scene(void) {
         .domain = {.size = {1, 2, 1},
                    .resolution = 128,
                    .walls = {BW_WALL_OPEN, BW_WALL_OPEN, BW_WALL_SLIP, BW_WALL_OPEN, BW_WALL_OPEN, BW_WALL_OPEN}},
-        .time = {.fps = 24, .frames = 120, .cfl = 2},
+        .time = {.fps = 24, .frames = 120, .cfl = 2, .speed = 1},
         .fluid = {.buoyancy = 0.033, .tolerance = 1e-3},
+        .fire = {.ignition = 300, .burn_rate = 4, .heat = 1500, .soot = 0.5, .expansion = 1},
         .camera = {.fov = 30},
-        .lights = {bw_default_light()},
+        .lights = {bw_default_light(BW_LIGHT_SUN)},
         .light_count = 1,
         .look = {.background = {0.016, 0.021, 0.034},
                  .ground = true,
@@ -42,9 +62,27 @@ bw_scene bw_default_scene(void) {
                  .opacity = 60,
                  .anisotropy = 0.3,
                  .bounce = 0.6,
-                 .feather = 0.12},
+                 .feather = 0.12,
+                 .flame = 1,
+                 .embers = 1,
+                 .kelvin = 1,
+                 .firelight = 1},
         .output = {.size = {1280, 720}, .formats = BW_FORMAT_PNG},
     };
+}
+
+bool bw_scene_has_fire(const bw_scene *scene) {
+    bool fueled = scene->fire.enabled || scene->initial.fuel > 0 || scene->initial.varying >> BW_FIELD_FUEL & 1;
+    for (int k = 0; k < scene->emitter_count; k++)
+        fueled = fueled || scene->emitters[k].fuel > 0;
+    return fueled;
+}
+
+bool bw_scene_has_color(const bw_scene *scene) {
+    for (int k = 0; k < scene->emitter_count; k++)
+        if (scene->emitters[k].has_color)
+            return true;
+    return false;
 }
 
 /* ---- Grids, fields and formats ---- */
@@ -63,8 +101,9 @@ bw_grid bw_domain_grid(const bw_domain *domain) {
 }
 
 const char *bw_field_name(bw_field field) {
-    static const char *const names[BW_FIELD_COUNT] = {"density", "temperature", "u",      "v",      "w",
-                                                      "solid",   "pressure",    "open_u", "open_v", "open_w"};
+    static const char *const names[BW_FIELD_COUNT] = {"density",   "temperature", "fuel",   "u",      "v",      "w",
+                                                      "solid",     "pressure",    "open_u", "open_v", "open_w", "flame",
+                                                      "expansion", "red",         "green",  "blue"};
     return (unsigned)field < BW_FIELD_COUNT ? names[field] : "unknown";
 }
 
@@ -91,232 +130,4 @@ bw_status bw_format_parse(const char *name, unsigned *formats, bw_error *error) 
         if (strcmp(name, unsupported[i]) == 0)
             problem = "not supported by this version";
     return bw_fail(error, BW_ERROR_INPUT, "format \"%s\" is %s; formats are png, npy, none", name, problem);
-}
-
-/* ---- Checks ---- */
-
-/* Leaves the devices' float32 some room for arithmetic. */
-#define LARGEST 1e30
-
-typedef struct range {
-    double low, high;
-    bool above, below; /* the bound itself is outside */
-} range;
-
-static const range any = {-LARGEST, LARGEST, false, false};
-static const range positive = {0, LARGEST, true, false};
-static const range not_negative = {0, LARGEST, false, false};
-static const range share = {0, 1, false, false};
-
-static range between(double low, double high) { return (range){low, high, false, false}; }
-
-/* The table being checked. Its path is only spelt out on failure, since checks run at every step. */
-typedef struct table {
-    const char *name;
-    int number; /* in its list, from 1; 0 if it is in none */
-    bw_error *error;
-} table;
-
-static bw_status refuse(table owner, const char *key, const char *problem) {
-    if (owner.number)
-        return bw_fail(owner.error, BW_ERROR_INPUT, "%s[%d].%s %s", owner.name, owner.number, key, problem);
-    return bw_fail(owner.error, BW_ERROR_INPUT, "%s.%s %s", owner.name, key, problem);
-}
-
-static bool within(double value, range valid) {
-    return (valid.above ? value > valid.low : value >= valid.low) &&
-           (valid.below ? value < valid.high : value <= valid.high);
-}
-
-static bw_status refuse_number(table owner, const char *key, double value, range valid) {
-    const char *low = valid.above ? "above" : "at least";
-    const char *high = valid.below ? "below" : "at most";
-    char problem[128];
-    if (!isfinite(value))
-        snprintf(problem, sizeof problem, "must be a finite number, not %g", isnan(value) ? NAN : value);
-    else if (valid.high == LARGEST && value < LARGEST)
-        snprintf(problem, sizeof problem, "must be %s %.10g, not %.10g", low, valid.low, value);
-    else
-        snprintf(problem, sizeof problem, "must be %s %.10g and %s %.10g, not %.10g", low, valid.low, high, valid.high,
-                 value);
-    return refuse(owner, key, problem);
-}
-
-static bw_status check_number(table owner, const char *key, double value, range valid) {
-    return within(value, valid) ? BW_OK : refuse_number(owner, key, value, valid);
-}
-
-static bw_status check_vector(table owner, const char *key, const double values[3], range valid) {
-    for (int axis = 0; axis < 3; axis++) {
-        if (!within(values[axis], valid)) {
-            char component[32];
-            snprintf(component, sizeof component, "%s[%d]", key, axis + 1);
-            return refuse_number(owner, component, values[axis], valid);
-        }
-    }
-    return BW_OK;
-}
-
-static bw_status check_walls(const bw_wall walls[6], bw_error *error) {
-    static const char *const sides[6] = {"left", "right", "bottom", "top", "back", "front"};
-    for (int side = 0; side < 6; side++) {
-        if ((unsigned)walls[side] > BW_WALL_PERIODIC)
-            return bw_fail(error, BW_ERROR_INPUT, "domain.walls.%s must be open, slip or periodic", sides[side]);
-        if (walls[side] == BW_WALL_PERIODIC && walls[side ^ 1] != BW_WALL_PERIODIC)
-            return bw_fail(error, BW_ERROR_INPUT, "domain.walls.%s is periodic, so domain.walls.%s must be too",
-                           sides[side], sides[side ^ 1]);
-    }
-    return BW_OK;
-}
-
-static bw_status check_domain(const bw_domain *domain, bw_error *error) {
-    table owner = {"domain", 0, error};
-    BW_TRY(check_vector(owner, "size", domain->size, between(1e-6, 1e9)));
-    BW_TRY(check_vector(owner, "origin", domain->origin, any));
-    BW_TRY(check_number(owner, "resolution", domain->resolution, between(BW_MIN_CELLS, BW_MAX_CELLS)));
-    bw_grid grid = bw_domain_grid(domain);
-    for (int axis = 0; axis < 3; axis++)
-        if (grid.cells[axis] < BW_MIN_CELLS)
-            return bw_fail(error, BW_ERROR_INPUT,
-                           "domain.size[%d] = %g rounds to %d cells along %c at domain.resolution = %d; "
-                           "every side needs at least %d",
-                           axis + 1, domain->size[axis], grid.cells[axis], 'X' + axis, domain->resolution,
-                           BW_MIN_CELLS);
-    return check_walls(domain->walls, error);
-}
-
-static bw_status check_time(const bw_timing *time, bw_error *error) {
-    table owner = {"time", 0, error};
-    BW_TRY(check_number(owner, "fps", time->fps, positive));
-    BW_TRY(check_number(owner, "frames", time->frames, between(1, BW_MAX_FRAMES)));
-    return check_number(owner, "cfl", time->cfl, (range){.low = 0, .high = 16, .above = true});
-}
-
-static bw_status check_fluid(const bw_fluid *fluid, bw_error *error) {
-    table owner = {"fluid", 0, error};
-    BW_TRY(check_number(owner, "buoyancy", fluid->buoyancy, any));
-    BW_TRY(check_number(owner, "weight", fluid->weight, any));
-    BW_TRY(check_number(owner, "fade", fluid->fade, not_negative));
-    BW_TRY(check_number(owner, "cooling", fluid->cooling, not_negative));
-    BW_TRY(check_number(owner, "vorticity", fluid->vorticity, not_negative));
-    return check_number(owner, "tolerance", fluid->tolerance, (range){.low = 1e-7, .high = 1, .below = true});
-}
-
-static bw_status check_initial(const bw_scene *scene, bw_error *error) {
-    table owner = {"initial", 0, error};
-    const bw_initial *initial = &scene->initial;
-    if (initial->varying >> (BW_FIELD_W + 1))
-        return refuse(owner, "varying", "may only name density, temperature, u, v and w");
-    if (initial->varying && !scene->sample)
-        return refuse(owner, "varying", "needs the scene's sample function");
-    BW_TRY(check_number(owner, "density", initial->density, not_negative));
-    BW_TRY(check_number(owner, "temperature", initial->temperature, any));
-    return check_vector(owner, "velocity", initial->velocity, any);
-}
-
-static bw_status check_body(table owner, const bw_body *body) {
-    if (body->shape == BW_SHAPE_SPHERE)
-        BW_TRY(check_number(owner, "shape.radius", body->radius, positive));
-    else if (body->shape == BW_SHAPE_BOX)
-        BW_TRY(check_vector(owner, "shape.sides", body->sides, positive));
-    else
-        return refuse(owner, "shape", "must be a sphere or a box");
-    BW_TRY(check_vector(owner, "position", body->position, any));
-    BW_TRY(check_vector(owner, "rotation", body->rotation, any));
-    return check_number(owner, "scale", body->scale, positive);
-}
-
-static bw_status check_emitter(table owner, const bw_emitter *emitter) {
-    BW_TRY(check_body(owner, &emitter->body));
-    BW_TRY(check_number(owner, "density", emitter->density, not_negative));
-    BW_TRY(check_number(owner, "temperature", emitter->temperature, any));
-    BW_TRY(check_vector(owner, "velocity", emitter->velocity, any));
-    BW_TRY(check_number(owner, "start", emitter->start, any));
-    if (emitter->stop < emitter->start)
-        return refuse(owner, "stop", "must not come before start");
-    return isnan(emitter->stop) ? refuse(owner, "stop", "must be a number, not nan") : BW_OK;
-}
-
-static bw_status check_collider(table owner, const bw_collider *collider) {
-    BW_TRY(check_body(owner, &collider->body));
-    return check_vector(owner, "color", collider->color, share);
-}
-
-static bw_status check_light(table owner, const bw_light *light) {
-    const double *direction = light->direction;
-    BW_TRY(check_vector(owner, "direction", direction, any));
-    if (direction[0] * direction[0] + direction[1] * direction[1] + direction[2] * direction[2] == 0)
-        return refuse(owner, "direction", "must not be zero");
-    BW_TRY(check_vector(owner, "color", light->color, not_negative));
-    return check_number(owner, "intensity", light->intensity, not_negative);
-}
-
-static bw_status check_count(const char *name, const void *items, int count, int most, bw_error *error) {
-    if (count < 0 || count > most)
-        return bw_fail(error, BW_ERROR_INPUT, "%s must have 0 to %d entries, not %d", name, most, count);
-    if (count && !items)
-        return bw_fail(error, BW_ERROR_INPUT, "%s is NULL, but its count is %d", name, count);
-    return BW_OK;
-}
-
-static bw_status check_lists(const bw_scene *scene, bw_error *error) {
-    BW_TRY(check_count("emitters", scene->emitters, scene->emitter_count, BW_MAX_OBJECTS, error));
-    BW_TRY(check_count("colliders", scene->colliders, scene->collider_count, BW_MAX_OBJECTS, error));
-    BW_TRY(check_count("lights", scene->lights, scene->light_count, BW_MAX_LIGHTS, error));
-    for (int i = 0; i < scene->emitter_count; i++)
-        BW_TRY(check_emitter((table){"emitters", i + 1, error}, &scene->emitters[i]));
-    for (int i = 0; i < scene->collider_count; i++)
-        BW_TRY(check_collider((table){"colliders", i + 1, error}, &scene->colliders[i]));
-    for (int i = 0; i < scene->light_count; i++)
-        BW_TRY(check_light((table){"lights", i + 1, error}, &scene->lights[i]));
-    return BW_OK;
-}
-
-static bw_status check_camera(const bw_camera *camera, const bw_domain *domain, bw_error *error) {
-    table owner = {"camera", 0, error};
-    BW_TRY(check_vector(owner, "position", camera->position, any));
-    BW_TRY(check_vector(owner, "target", camera->target, any));
-    BW_TRY(check_number(owner, "fov", camera->fov, (range){.low = 0, .high = 180, .above = true, .below = true}));
-    if (!camera->has_position)
-        return BW_OK;
-    bw_grid grid = bw_domain_grid(domain);
-    for (int axis = 0; axis < 3; axis++) {
-        double centre = grid.origin[axis] + 0.5 * grid.cells[axis] * grid.cell_size;
-        if (fabs(camera->position[axis] - (camera->has_target ? camera->target[axis] : centre)) > 1e-9 * grid.cell_size)
-            return BW_OK;
-    }
-    return refuse(owner, "position", "must differ from camera.target, which is the domain's centre unless given");
-}
-
-static bw_status check_look(const bw_look *look, bw_error *error) {
-    table owner = {"look", 0, error};
-    BW_TRY(check_vector(owner, "background", look->background, not_negative));
-    BW_TRY(check_vector(owner, "ground_color", look->ground_color, share));
-    BW_TRY(check_vector(owner, "sky", look->sky, not_negative));
-    BW_TRY(check_vector(owner, "color", look->color, share));
-    BW_TRY(check_number(owner, "opacity", look->opacity, not_negative));
-    BW_TRY(check_number(owner, "anisotropy", look->anisotropy, between(-0.95, 0.95)));
-    BW_TRY(check_number(owner, "bounce", look->bounce, share));
-    BW_TRY(check_number(owner, "feather", look->feather, share));
-    return check_number(owner, "exposure", look->exposure, between(-30, 30));
-}
-
-static bw_status check_output(const bw_output *output, bw_error *error) {
-    table owner = {"output", 0, error};
-    BW_TRY(check_number(owner, "size[1]", output->size[0], between(1, BW_MAX_PICTURE)));
-    BW_TRY(check_number(owner, "size[2]", output->size[1], between(1, BW_MAX_PICTURE)));
-    if (output->formats & ~(unsigned)(BW_FORMAT_PNG | BW_FORMAT_NPY))
-        return refuse(owner, "formats", "has a bit that is no format");
-    return output->fields >> BW_FIELD_COUNT ? refuse(owner, "fields", "has a bit that is no field") : BW_OK;
-}
-
-bw_status bw_scene_check(const bw_scene *scene, bw_error *error) {
-    BW_TRY(check_domain(&scene->domain, error));
-    BW_TRY(check_time(&scene->time, error));
-    BW_TRY(check_fluid(&scene->fluid, error));
-    BW_TRY(check_initial(scene, error));
-    BW_TRY(check_lists(scene, error));
-    BW_TRY(check_camera(&scene->camera, &scene->domain, error));
-    BW_TRY(check_look(&scene->look, error));
-    return check_output(&scene->output, error);
 }

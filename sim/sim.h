@@ -21,6 +21,8 @@ typedef struct bw_outlook {
     double speed, acceleration;
 } bw_outlook;
 
+enum { BW_SCALARS = 6 };
+
 struct bw_sim {
     bw_scene scene;    /* with its own emitters and colliders */
     bw_emitter *ahead; /* the emitters as they will be at the end of the frame */
@@ -34,7 +36,13 @@ struct bw_sim {
     float outside[3]; /* the velocity of the air beyond open walls */
 
     bw_velocity velocity;
-    bw_array *density, *temperature;
+    /* Fuel is NULL without fire, and the tints without colour. A tint is density x (1 - the smoke's colour). */
+    union {
+        struct {
+            bw_array *density, *temperature, *fuel, *tints[3];
+        };
+        bw_array *scalars[BW_SCALARS];
+    };
     bw_board pressure; /* the next pair's first guess */
     bool pressure_is_useful, velocity_is_projected, is_measured;
 

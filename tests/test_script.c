@@ -71,7 +71,7 @@ TEST(objects_and_lights_are_read) {
     assert_true(emitter[1].body.radius == bw_default_emitter().body.radius);
     assert_true(scene->colliders->body.radius == 0.5 && !scene->colliders->visible);
     assert_vector(scene->colliders->color, 1, 1, 1);
-    assert_true(scene->lights[0].intensity == bw_default_light().intensity && scene->lights[1].intensity == 9);
+    assert_true(scene->lights[0].intensity == bw_default_light(BW_LIGHT_SUN).intensity && scene->lights[1].intensity == 9);
     assert_vector(scene->lights[1].direction, 0, -1, 0);
     assert_vector(scene->lights[1].color, 1, 0, 0);
     assert_int_equal(LOAD("return { lights = {} }")->light_count, 0);

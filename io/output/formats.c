@@ -8,6 +8,8 @@
 static unsigned npy_fields(const bw_scene *scene) {
     unsigned usual =
         1U << BW_FIELD_DENSITY | 1U << BW_FIELD_TEMPERATURE | 1U << BW_FIELD_U | 1U << BW_FIELD_V | 1U << BW_FIELD_W;
+    if (bw_scene_has_fire(scene))
+        usual |= 1U << BW_FIELD_FUEL | 1U << BW_FIELD_FLAME;
     return usual | (scene->collider_count > 0 ? 1U << BW_FIELD_SOLID : 0) | scene->output.fields;
 }
 

@@ -214,7 +214,7 @@ static void read_objects(lua_State *lua, const bw_place *place) {
     } else {
         scene->light_count = count_entries(lua, place, BW_MAX_LIGHTS);
         for (int i = 0; i < scene->light_count; i++)
-            scene->lights[i] = bw_default_light();
+            scene->lights[i] = bw_default_light(BW_LIGHT_SUN);
     }
     read_entries(lua, place);
 }
