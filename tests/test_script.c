@@ -11,7 +11,7 @@ TEST(an_empty_table_is_the_default_scene) {
     assert_memory_equal(scene->domain.walls, defaults.domain.walls, sizeof defaults.domain.walls);
     assert_memory_equal(&scene->fluid, &defaults.fluid, sizeof defaults.fluid);
     assert_int_equal(scene->light_count, 1);
-    assert_memory_equal(scene->lights, defaults.lights, sizeof(bw_light));
+    assert_memory_equal(scene->lights, defaults.lights, offsetof(bw_light, type)); /* padding follows */
     assert_true(scene->look.opacity == defaults.look.opacity);
     assert_true(!scene->animate && !scene->sample && !scene->initial.varying && !scene->emitter_count);
 }
@@ -71,7 +71,8 @@ TEST(objects_and_lights_are_read) {
     assert_true(emitter[1].body.radius == bw_default_emitter().body.radius);
     assert_true(scene->colliders->body.radius == 0.5 && !scene->colliders->visible);
     assert_vector(scene->colliders->color, 1, 1, 1);
-    assert_true(scene->lights[0].intensity == bw_default_light(BW_LIGHT_SUN).intensity && scene->lights[1].intensity == 9);
+    assert_true(scene->lights[0].intensity == bw_default_light(BW_LIGHT_SUN).intensity &&
+                scene->lights[1].intensity == 9);
     assert_vector(scene->lights[1].direction, 0, -1, 0);
     assert_vector(scene->lights[1].color, 1, 0, 0);
     assert_int_equal(LOAD("return { lights = {} }")->light_count, 0);
@@ -86,6 +87,7 @@ TEST(misspellings_name_the_nearest) {
     REFUSED("did you mean sphere?", "return { emitters = { { shape = shpere(1) } } }");
     REFUSED("domain.walls.top must be one of \"open\", \"slip\"", "return { domain = { walls = { top = 'opne' } } }");
     REFUSED("output.fields[1] must be one of", "return { output = { fields = {'presure'} } }");
+    REFUSED("\"exr\" is not supported by this version", "return { output = { formats = {'exr'} } }");
     REFUSED("output.formats[2]: format \"jpg\" is unknown", "return { output = { formats = {'png', 'jpg'} } }");
 }
 
@@ -116,29 +118,6 @@ TEST(lua_errors_keep_file_and_line) {
     REFUSED("time.lua:2: plain", "\nerror('plain', 0)");
     REFUSED("time.lua:2: the script raised a table", "\nerror({})");
     REFUSED("time.lua:2: keys must have increasing times", "\nlocal k = keys{ {1, 0}, {1, 2} }");
-}
-
-TEST(what_this_version_lacks_is_refused) {
-    static const char *const scenes[] = {
-        "return { fire = {} }",
-        "return { forces = { 1 } }",
-        "return { forces = { wind{} } }",
-        "return { fluid = { viscosity = 1e-5 } }",
-        "return { time = { speed = 2 } }",
-        "return { emitters = { { fuel = 1 } } }",
-        "return { colliders = { { shape = mesh('car.obj') } } }",
-        "return { colliders = { { position = keys{ {0, {0, 0, 0}} } } } }",
-        "return { colliders = { { shape = sphere(function() return 1 end) } } }",
-        "return { domain = { walls = { all = 'stick' } } }",
-        "return { domain = { walls = { top = { velocity = {1, 0, 0} } } } }",
-        "return { output = { formats = {'exr'} } }",
-        "return { output = { fields = {'flame'} } }",
-    };
-    for (size_t i = 0; i < sizeof scenes / sizeof *scenes; i++)
-        REFUSED("is not supported by this version", scenes[i]);
-    REFUSED("is not supported by this version", "return {}", "fire.heat=1");
-    LOAD("return { forces = {}, fluid = { viscosity = 0, conduction = 0.0 }, time = { preroll = 0, speed = 1 } }",
-         "fluid.viscosity=0", "forces={}");
 }
 
 static const char *const with_params =
@@ -241,7 +220,6 @@ int main(void) {
         cmocka_unit_test(misspellings_name_the_nearest),
         cmocka_unit_test(wrong_types_name_the_path),
         cmocka_unit_test(lua_errors_keep_file_and_line),
-        cmocka_unit_test(what_this_version_lacks_is_refused),
         cmocka_unit_test(params_take_settings),
         cmocka_unit_test(settings_reach_any_path),
         cmocka_unit_test(bad_settings_are_explained),

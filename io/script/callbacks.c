@@ -14,12 +14,11 @@ void bw_bind(lua_State *lua, const bw_place *place, bw_form form) {
     bw_binding *binding = lua_newuserdatauv(lua, sizeof *binding, 0);
     luaL_ref(lua, LUA_REGISTRYINDEX);
 
-    bool in_emitters = (uintptr_t)place->target - (uintptr_t)&script->scene >= sizeof script->scene;
-    const char *base = in_emitters ? (const char *)script->scene.emitters : (const char *)&script->scene;
+    const char *base = bw_list_start(&script->scene, place->list);
     *binding = (bw_binding){.stream = bw_hash_text(0, place->path),
                             .form = form,
                             .of_position = place->motion == BW_MOTION_SPACE,
-                            .in_emitters = in_emitters,
+                            .list = place->list,
                             .offset = (size_t)((const char *)place->target - base),
                             .keys = keys,
                             .reference = reference};
@@ -73,8 +72,7 @@ static void animate_bindings(lua_State *lua, void *data) {
     animation *job = data;
     for (; job->binding; job->binding = job->binding->next) {
         const bw_binding *binding = job->binding;
-        char *base = binding->in_emitters ? (char *)job->scene->emitters : (char *)job->scene;
-        double *target = (double *)(base + binding->offset);
+        double *target = (double *)(bw_list_start(job->scene, binding->list) + binding->offset);
         if (binding->keys)
             bw_keys_evaluate(binding->keys, job->time, bw_form_width(binding->form), target);
         else if (!binding->of_position)
@@ -84,8 +82,11 @@ static void animate_bindings(lua_State *lua, void *data) {
 
 static bw_status animate(void *user, double time, bw_scene *scene, bw_error *error) {
     bw_script *script = user;
-    if (scene->emitter_count < script->scene.emitter_count)
-        return bw_fail(error, BW_ERROR_INPUT, "%s: cannot animate a scene that has lost emitters", script->path);
+    const bw_scene *own = &script->scene;
+    if (scene->emitter_count < own->emitter_count || scene->collider_count < own->collider_count ||
+        scene->force_count < own->force_count)
+        return bw_fail(error, BW_ERROR_INPUT, "%s: cannot animate a scene that has lost emitters, colliders or forces",
+                       script->path);
     animation job = {script->bindings, time, scene};
     bw_status status = bw_sandbox_run(&script->sandbox, animate_bindings, &job, error);
     if (status != BW_OK && job.binding)
@@ -115,8 +116,8 @@ static void sample_row(lua_State *lua, void *data) {
         double value = results[component];
         if (!(fabs(value) <= FLT_MAX))
             bw_raise(lua, "the function must return finite numbers, not %g", isnan(value) ? NAN : value);
-        if (job->field == BW_FIELD_DENSITY && value < 0)
-            bw_raise(lua, "a density must be at least 0, not %g", value);
+        if ((job->field == BW_FIELD_DENSITY || job->field == BW_FIELD_FUEL) && value < 0)
+            bw_raise(lua, "%s must be at least 0, not %g", bw_field_name(job->field), value);
         job->values[i] = (float)value;
     }
 }
@@ -143,7 +144,17 @@ static int first_field(const bw_binding *binding) {
         return BW_FIELD_DENSITY;
     if (offset == offsetof(bw_initial, temperature))
         return BW_FIELD_TEMPERATURE;
+    if (offset == offsetof(bw_initial, fuel))
+        return BW_FIELD_FUEL;
     return BW_FIELD_U + (int)((offset - offsetof(bw_initial, velocity)) / sizeof(double));
+}
+
+/* The simulation must know from the start which colliders will move, and whether there will be fuel. */
+static void announce(bw_scene *scene, const bw_binding *binding) {
+    if (binding->list == BW_KIND_COLLIDERS && binding->offset % sizeof(bw_collider) < sizeof(bw_body))
+        scene->colliders[binding->offset / sizeof(bw_collider)].moves = true;
+    if (binding->list == BW_KIND_EMITTERS && binding->offset % sizeof(bw_emitter) == offsetof(bw_emitter, fuel))
+        scene->fire.enabled = true;
 }
 
 void bw_connect_callbacks(bw_script *script) {
@@ -152,6 +163,7 @@ void bw_connect_callbacks(bw_script *script) {
     for (const bw_binding *binding = script->bindings; binding; binding = binding->next) {
         if (!binding->of_position) {
             scene->animate = animate;
+            announce(scene, binding);
             continue;
         }
         scene->sample = sample;
@@ -161,4 +173,5 @@ void bw_connect_callbacks(bw_script *script) {
             scene->initial.varying |= 1U << field;
         }
     }
+    scene->fire.enabled = bw_scene_has_fire(scene);
 }

@@ -2,10 +2,6 @@
  * since it knows their path. */
 #include "io/script/script.h"
 
-#include <string.h>
-
-void bw_refuse(lua_State *lua, const char *what) { bw_raise(lua, "%s is not supported by this version", what); }
-
 static int tag_table(lua_State *lua, const char *tag) {
     luaL_newmetatable(lua, tag);
     lua_setmetatable(lua, -2);
@@ -13,8 +9,8 @@ static int tag_table(lua_State *lua, const char *tag) {
 }
 
 /* A shape's arguments are its record's keys, in order. */
-static int make_shape(lua_State *lua, bw_shape shape, const char *usage) {
-    const bw_record *record = &bw_shape_records[shape];
+static int make_shape(lua_State *lua) {
+    const bw_record *record = lua_touserdata(lua, lua_upvalueindex(1));
     int given = lua_gettop(lua);
     int count = 0;
     lua_newtable(lua);
@@ -23,40 +19,34 @@ static int make_shape(lua_State *lua, bw_shape shape, const char *usage) {
         lua_setfield(lua, -2, record->keys[count].name);
     }
     if (count < given || record->keys[count].name)
-        bw_raise(lua, "%s takes %s", record->name, usage);
+        bw_raise(lua, "%s takes %s", record->name, record->usage);
     return tag_table(lua, record->tag);
 }
 
-static int make_sphere(lua_State *lua) { return make_shape(lua, BW_SHAPE_SPHERE, "one radius, as in sphere(0.1)"); }
-
-static int make_box(lua_State *lua) {
-    return make_shape(lua, BW_SHAPE_BOX, "one list of sides, as in box{0.4, 0.1, 0.4}");
-}
-
-static int make_sun(lua_State *lua) {
+static int make_tagged(lua_State *lua) {
+    const bw_record *record = lua_touserdata(lua, lua_upvalueindex(1));
     if (lua_gettop(lua) == 0)
         lua_newtable(lua);
-    if (lua_gettop(lua) > 1 || !(bw_is_table(lua, 1, NULL) || bw_is_table(lua, 1, BW_TAG_SUN)))
-        bw_raise(lua, "sun takes one table, as in sun{ direction = {-1, -2, -1} }");
-    return tag_table(lua, BW_TAG_SUN);
+    if (lua_gettop(lua) > 1 || !(bw_is_table(lua, 1, NULL) || bw_is_table(lua, 1, record->tag)))
+        bw_raise(lua, "%s takes one table, as in %s{ %s = 2 }", record->name, record->name, record->keys[0].name);
+    return tag_table(lua, record->tag);
 }
 
-static int refuse_call(lua_State *lua) { bw_refuse(lua, lua_tostring(lua, lua_upvalueindex(1))); }
+static void define(lua_State *lua, const char *name, lua_CFunction function, const void *upvalue) {
+    lua_pushlightuserdata(lua, (void *)upvalue);
+    lua_pushcclosure(lua, function, 1);
+    lua_setglobal(lua, name);
+}
+
+static void define_constructors(lua_State *lua, const bw_record *records, lua_CFunction function) {
+    for (; records->name; records++)
+        define(lua, records->name, function, records);
+}
 
 void bw_open_prelude(lua_State *lua, bw_script *script) {
-    lua_register(lua, "sphere", make_sphere);
-    lua_register(lua, "box", make_box);
-    lua_register(lua, "sun", make_sun);
+    define_constructors(lua, bw_shape_records, make_shape);
+    define_constructors(lua, bw_force_records, make_tagged);
+    define_constructors(lua, bw_light_records, make_tagged);
+    define(lua, "param", bw_lua_param, script);
     lua_register(lua, "keys", bw_lua_keys);
-    lua_pushlightuserdata(lua, script);
-    lua_pushcclosure(lua, bw_lua_param, 1);
-    lua_setglobal(lua, "param");
-
-    for (const bw_unsupported *entry = bw_unsupported_names; entry->name; entry++) {
-        if (strcmp(entry->owner, "function") == 0) {
-            lua_pushfstring(lua, "%s()", entry->name);
-            lua_pushcclosure(lua, refuse_call, 1);
-            lua_setglobal(lua, entry->name);
-        }
-    }
 }

@@ -20,9 +20,6 @@ static bool is_list_of(lua_State *lua, const bw_place *place, int length) {
 
 static void read_moving(lua_State *lua, const bw_place *place, bw_form form) {
     const bw_keys *keys = bw_to_keys(lua, -1);
-    if (place->motion == BW_MOTION_COLLIDER)
-        bw_raise(lua, "%s is %s, but colliders stand still: animating one is not supported by this version",
-                 place->path, bw_describe(lua, -1));
     if (place->motion == BW_MOTION_NONE)
         bw_raise(lua, "%s cannot change with time, so it must be %s, not %s", place->path, bw_form_name(form),
                  bw_describe(lua, -1));
@@ -61,30 +58,18 @@ static lua_Integer to_integer(lua_State *lua, const bw_place *place, lua_Integer
     return value;
 }
 
-/* The string's place among the choices. `owner` is its group among the unsupported names. */
-static int to_choice(lua_State *lua, const char *path, const char *owner, const char *const *choices, int count) {
+/* The string's place among the choices. `others` ends the list of them in a message. */
+static int to_choice(lua_State *lua, const char *path, const char *const *choices, int count, const char *others) {
     const char *word = lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : "";
     for (int i = 0; i < count; i++)
         if (strcmp(word, choices[i]) == 0)
             return i;
-    if (bw_find_unsupported(owner, word))
-        bw_refuse(lua, lua_pushfstring(lua, "%s = \"%s\"", path, word));
     lua_pushliteral(lua, "one of");
     for (int i = 0; i < count; i++) {
-        lua_pushfstring(lua, "%s \"%s\"", i ? "," : "", choices[i]);
+        lua_pushfstring(lua, "%s \"%s\"%s", i ? "," : "", choices[i], i == count - 1 ? others : "");
         lua_concat(lua, 2);
     }
     bw_mismatch(lua, -2, path, lua_tostring(lua, -1));
-}
-
-static void read_walls(lua_State *lua, const bw_place *place, int count) {
-    static const char *const names[] = {
-        [BW_WALL_OPEN] = "open", [BW_WALL_SLIP] = "slip", [BW_WALL_PERIODIC] = "periodic"};
-    if (lua_istable(lua, -1))
-        bw_refuse(lua, lua_pushfstring(lua, "%s: a wall with a velocity or temperature", place->path));
-    bw_wall wall = (bw_wall)to_choice(lua, place->path, "wall", names, BW_COUNT(names));
-    for (int i = 0; i < count; i++)
-        ((bw_wall *)place->target)[i] = wall;
 }
 
 static unsigned to_format(lua_State *lua, const char *path) {
@@ -101,7 +86,7 @@ static unsigned to_field(lua_State *lua, const char *path) {
     const char *names[BW_FIELD_COUNT];
     for (int field = 0; field < BW_FIELD_COUNT; field++)
         names[field] = bw_field_name((bw_field)field);
-    return 1U << to_choice(lua, path, "field", names, BW_FIELD_COUNT);
+    return 1U << to_choice(lua, path, names, BW_FIELD_COUNT, "");
 }
 
 static void read_bits(lua_State *lua, const bw_place *place, unsigned to_bit(lua_State *, const char *)) {
@@ -118,26 +103,11 @@ static void read_bits(lua_State *lua, const bw_place *place, unsigned to_bit(lua
 
 /* ---- Tables and lists ---- */
 
-static bool is_empty_table(lua_State *lua, int index) {
-    return bw_is_table(lua, index, NULL) && bw_push_sorted_keys(lua, index) == 0;
-}
-
-void bw_read_stray(lua_State *lua, const bw_place *table, bw_nearest *nearest) {
-    const bw_record *record = bw_place_record(table);
-    const bw_unsupported *entry = bw_find_unsupported(record->name, nearest->wanted);
-    int value = lua_gettop(lua);
-    const char *path = lua_pushfstring(lua, "%s%s%s", table->path, bw_dot_after(table), nearest->wanted);
-    if (!entry) {
-        bw_offer_keys(nearest, record);
-        bw_raise(lua, "unknown key %.100s; did you mean %s%s%s%s%s?", path, table->path, bw_dot_after(table),
-                 nearest->table ? nearest->table : "", nearest->table ? "." : "", nearest->name);
-    }
-    if (!entry->harmless)
-        bw_refuse(lua, path);
-    bw_push_parsed(lua, entry->harmless, 1);
-    if (!(lua_istable(lua, -1) ? is_empty_table(lua, value) : lua_rawequal(lua, value, -1)))
-        bw_refuse(lua, lua_pushfstring(lua, "%s other than %s", path, entry->harmless));
-    lua_settop(lua, value - 1);
+void bw_refuse_stray(lua_State *lua, const bw_place *table, bw_nearest *nearest) {
+    const char *dot = bw_dot_after(table);
+    bw_offer_keys(nearest, bw_place_record(table));
+    bw_raise(lua, "unknown key %s%s%.100s; did you mean %s%s%s%s%s?", table->path, dot, nearest->wanted, table->path,
+             dot, nearest->table ? nearest->table : "", nearest->table ? "." : "", nearest->name);
 }
 
 static void refuse_strays(lua_State *lua, const bw_place *place, const char *label) {
@@ -152,7 +122,7 @@ static void refuse_strays(lua_State *lua, const bw_place *place, const char *lab
                      number ? "; if it follows a decimal comma, write a point" : "");
         bw_nearest nearest = {.wanted = lua_tostring(lua, -2)};
         if (!bw_find_key(bw_place_record(place), nearest.wanted))
-            bw_read_stray(lua, place, &nearest);
+            bw_refuse_stray(lua, place, &nearest);
         lua_settop(lua, table + 1);
     }
     lua_settop(lua, table);
@@ -162,7 +132,7 @@ static void read_table(lua_State *lua, const bw_place *place) {
     const bw_record *record = bw_place_record(place);
     const char *label = place->path[0] ? place->path : "the scene";
     if (!bw_is_table(lua, -1, record->tag))
-        bw_mismatch(lua, -1, label, record->tag ? record->tag : "a table of keys");
+        bw_mismatch(lua, -1, label, "a table of keys");
     refuse_strays(lua, place, label);
     for (const bw_key *key = record->keys; key->name; key++) {
         if (lua_getfield(lua, -1, key->name) == LUA_TNIL) {
@@ -174,15 +144,50 @@ static void read_table(lua_State *lua, const bw_place *place) {
     }
 }
 
-static void read_shape(lua_State *lua, const bw_place *place) {
-    for (int shape = 0; bw_shape_records[shape].name; shape++) {
-        if (bw_is_table(lua, -1, bw_shape_records[shape].tag)) {
-            ((bw_body *)place->target)->shape = (bw_shape)shape;
-            read_table(lua, place);
-            return;
-        }
+static void read_wall(lua_State *lua, const bw_place *place) {
+    static const char *const names[] = {
+        [BW_WALL_OPEN] = "open", [BW_WALL_SLIP] = "slip", [BW_WALL_PERIODIC] = "periodic", [BW_WALL_STICK] = "stick"};
+    bw_unbind(place);
+    *(bw_wall_surface *)place->target = (bw_wall_surface){0};
+    *bw_wall_at(place) = BW_WALL_STICK;
+    if (lua_istable(lua, -1))
+        read_table(lua, place);
+    else
+        *bw_wall_at(place) =
+            (bw_wall)to_choice(lua, place->path, names, BW_COUNT(names), ", or a table of velocity and temperature");
+}
+
+static void read_all_walls(lua_State *lua, const bw_place *place) {
+    /* First under its own name, for the sake of any message. */
+    bw_place all = *place;
+    all.kind = BW_KIND_WALL;
+    read_wall(lua, &all);
+    bw_unbind(&all);
+    for (int side = 0; side < 6; side++) {
+        bw_place wall = bw_side_place(place, side);
+        read_wall(lua, &wall);
     }
-    bw_mismatch(lua, -1, place->path, "a shape, such as sphere(0.1) or box{1, 1, 1}");
+}
+
+/* Which of the records' constructors made the value. */
+static int to_constructor(lua_State *lua, const bw_place *place, const bw_record *records, const char *wanted) {
+    for (int i = 0; records[i].name; i++)
+        if (bw_is_table(lua, -1, records[i].tag))
+            return i;
+    bw_mismatch(lua, -1, place->path, wanted);
+}
+
+static void read_constructed(lua_State *lua, const bw_place *place) {
+    if (place->kind == BW_KIND_SHAPE)
+        ((bw_body *)place->target)->shape =
+            (bw_shape)to_constructor(lua, place, bw_shape_records, "a shape, such as sphere(0.1) or box{1, 1, 1}");
+    else if (place->kind == BW_KIND_FORCE)
+        *(bw_force *)place->target = bw_default_force(
+            (bw_force_type)to_constructor(lua, place, bw_force_records, "a force, such as wind{...} or vortex{...}"));
+    else
+        *(bw_light *)place->target = bw_default_light(
+            (bw_light_type)to_constructor(lua, place, bw_light_records, "sun{...}, point{...} or spot{...}"));
+    read_table(lua, place);
 }
 
 static int count_entries(lua_State *lua, const bw_place *place, int most) {
@@ -211,10 +216,12 @@ static void read_objects(lua_State *lua, const bw_place *place) {
         bw_collider collider = bw_default_collider();
         scene->collider_count = count_entries(lua, place, BW_MAX_OBJECTS);
         scene->colliders = make_array(lua, scene->collider_count, &collider, sizeof collider);
+    } else if (place->kind == BW_KIND_FORCES) {
+        bw_force force = bw_default_force(BW_FORCE_WIND);
+        scene->force_count = count_entries(lua, place, BW_MAX_FORCES);
+        scene->forces = make_array(lua, scene->force_count, &force, sizeof force);
     } else {
         scene->light_count = count_entries(lua, place, BW_MAX_LIGHTS);
-        for (int i = 0; i < scene->light_count; i++)
-            scene->lights[i] = bw_default_light(BW_LIGHT_SUN);
     }
     read_entries(lua, place);
 }
@@ -252,10 +259,10 @@ void bw_read(lua_State *lua, const bw_place *place) {
         read_entries(lua, place);
         break;
     case BW_KIND_WALL:
-        read_walls(lua, place, 1);
+        read_wall(lua, place);
         break;
     case BW_KIND_ALL_WALLS:
-        read_walls(lua, place, 6);
+        read_all_walls(lua, place);
         break;
     case BW_KIND_FORMATS:
         read_bits(lua, place, to_format);
@@ -264,13 +271,16 @@ void bw_read(lua_State *lua, const bw_place *place) {
         read_bits(lua, place, to_field);
         break;
     case BW_KIND_SHAPE:
-        read_shape(lua, place);
+    case BW_KIND_FORCE:
+    case BW_KIND_LIGHT:
+        read_constructed(lua, place);
         break;
     case BW_KIND_TABLE:
         read_table(lua, place);
         break;
     case BW_KIND_EMITTERS:
     case BW_KIND_COLLIDERS:
+    case BW_KIND_FORCES:
     case BW_KIND_LIGHTS:
         read_objects(lua, place);
         break;

@@ -17,10 +17,13 @@ typedef enum bw_kind {
     BW_KIND_ALL_WALLS,
     BW_KIND_FORMATS,
     BW_KIND_FIELDS,
-    BW_KIND_SHAPE,
+    BW_KIND_SHAPE, /* this and the next two are tables whose constructor picks their record */
+    BW_KIND_FORCE,
+    BW_KIND_LIGHT,
     BW_KIND_TABLE,
     BW_KIND_EMITTERS,
     BW_KIND_COLLIDERS,
+    BW_KIND_FORCES,
     BW_KIND_LIGHTS
 } bw_kind;
 
@@ -28,7 +31,6 @@ typedef enum bw_kind {
 typedef enum bw_motion {
     BW_MOTION_INHERITED, /* as in the table round this one */
     BW_MOTION_NONE,
-    BW_MOTION_COLLIDER, /* none, with its own message */
     BW_MOTION_TIME,
     BW_MOTION_SPACE
 } bw_motion;
@@ -41,34 +43,23 @@ typedef struct bw_key {
     size_t offset;           /* in the record's struct */
     size_t given;            /* unless 0, the offset of a bool that says the key was given */
     const bw_record *record; /* of a table, or of each entry of a list */
+    bw_motion motion;
 } bw_key;
 
 /* One sort of Lua table, and the struct that it fills. */
 struct bw_record {
-    const char *name;
-    const char *tag; /* of the constructor that makes it, if any */
-    bw_motion motion;
     const bw_key *keys; /* read in this order, and ended by one without a name */
+    bw_motion motion;
+    const char *name, *tag; /* of the constructor that makes it, if any, and how messages spell what that returns */
+    const char *usage;      /* of a shape's constructor */
 };
 
 extern const bw_record bw_scene_record;
 
-/* One for each bw_shape, ended by one without a name. */
-extern const bw_record bw_shape_records[];
+/* One for each bw_shape, bw_force_type and bw_light_type, ended by one without a name. */
+extern const bw_record bw_shape_records[], bw_force_records[], bw_light_records[];
 
 const bw_key *bw_find_key(const bw_record *record, const char *name);
-
-/* A name that scenes reserve but this version cannot act on. */
-typedef struct bw_unsupported {
-    const char *owner; /* a record's name, "function", "wall" or "field" */
-    const char *name;
-    const char *harmless; /* the value that asks for nothing, as a setting spells it; may be NULL */
-} bw_unsupported;
-
-/* Ended by one without a name. */
-extern const bw_unsupported bw_unsupported_names[];
-
-const bw_unsupported *bw_find_unsupported(const char *owner, const char *name);
 
 /* Offers the record's keys and, for a key in the wrong table, those of the tables in it. */
 void bw_offer_keys(bw_nearest *nearest, const bw_record *record);

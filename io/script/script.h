@@ -15,7 +15,7 @@ typedef struct bw_binding {
     uint64_t stream; /* of random numbers */
     bw_form form;
     bool of_position; /* else of time */
-    bool in_emitters; /* the offset counts from the emitters, not from the scene */
+    bw_kind list;     /* the array that the offset counts from: see bw_list_start */
     size_t offset;
     const bw_keys *keys; /* NULL for a function */
     int reference;       /* in the registry */
@@ -58,9 +58,6 @@ uint64_t bw_source_hash(const bw_source *source);
 /* Defines sphere, keys, param and the rest. */
 void bw_open_prelude(lua_State *lua, bw_script *script);
 
-/* Raises "<what> is not supported by this version". */
-_Noreturn void bw_refuse(lua_State *lua, const char *what);
-
 /* ---- params.c ---- */
 
 /* Its upvalue is the script. */
@@ -77,7 +74,8 @@ typedef struct bw_place {
     bw_kind kind;
     const bw_record *record;
     void *target;
-    bool *given; /* may be NULL */
+    bool *given;  /* may be NULL */
+    bw_kind list; /* that it lies in, or BW_KIND_TABLE */
     bw_motion motion;
     char path[BW_NAME_SIZE];
 } bw_place;
@@ -87,7 +85,7 @@ bw_place bw_scene_place(bw_script *script);
 /* What goes between a table's path and its keys. */
 static inline const char *bw_dot_after(const bw_place *table) { return table->path[0] ? "." : ""; }
 
-/* The record of a table or shape; NULL for other places. */
+/* The record of a table, wall, shape, force or light; NULL for other places. */
 const bw_record *bw_place_record(const bw_place *place);
 bw_place bw_key_place(const bw_place *table, const bw_key *key);
 
@@ -95,14 +93,20 @@ bw_place bw_key_place(const bw_place *table, const bw_key *key);
 int bw_place_length(const bw_place *place);
 bw_place bw_entry_place(const bw_place *list, int index);
 
+/* The emitters, colliders or forces; for any other kind, the scene itself. */
+char *bw_list_start(bw_scene *scene, bw_kind list);
+
+/* One of the six that `all` stands for, from 0. */
+bw_place bw_side_place(const bw_place *all, int side);
+bw_wall *bw_wall_at(const bw_place *wall);
+
 /* ---- read.c ---- */
 
 /* Reads the value on top of the stack, and pops it. */
 void bw_read(lua_State *lua, const bw_place *place);
 
-/* The same for a name that is no key of the table. It raises, unless the value asks for nothing. The message names
- * the best of the table's keys and whatever `nearest` has been offered. */
-void bw_read_stray(lua_State *lua, const bw_place *table, bw_nearest *nearest);
+/* Raises for a name that is no key of the table, with the best of its keys and whatever `nearest` has been offered. */
+_Noreturn void bw_refuse_stray(lua_State *lua, const bw_place *table, bw_nearest *nearest);
 
 /* ---- settings.c ---- */
 
@@ -118,7 +122,7 @@ void bw_bind(lua_State *lua, const bw_place *place, bw_form form);
 void bw_unbind(const bw_place *place);
 bool bw_is_bound(const bw_place *place);
 
-/* Gives the scene the callbacks that its bindings need. */
+/* Gives the scene the callbacks that its bindings need, and marks what they will change. */
 void bw_connect_callbacks(bw_script *script);
 
 #endif

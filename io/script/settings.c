@@ -36,43 +36,61 @@ static bw_place enter_list(lua_State *lua, const bw_place *list, const char *ste
     return bw_entry_place(list, (int)number - 1);
 }
 
-static void set_stray(lua_State *lua, const bw_place *table, const char *name, const char *value) {
-    bw_nearest nearest = {.wanted = name};
-    for (int i = 0; i < table->script->param_count && !table->path[0]; i++)
-        bw_nearest_offer(&nearest, NULL, table->script->params[i].name);
-    bw_push_parsed(lua, value, strchr(value, ',') ? 0 : 1);
-    bw_read_stray(lua, table, &nearest);
+static bw_place enter_table(lua_State *lua, const bw_place *table, const char *step) {
+    const bw_key *key = bw_find_key(bw_place_record(table), step);
+    if (table->kind == BW_KIND_SHAPE && table->given && !*table->given)
+        bw_raise(lua, "the scene gives no %s", table->path);
+    if (!key) {
+        bw_nearest nearest = {.wanted = step};
+        for (int i = 0; i < table->script->param_count && !table->path[0]; i++)
+            bw_nearest_offer(&nearest, NULL, table->script->params[i].name);
+        bw_refuse_stray(lua, table, &nearest);
+    }
+    if (table->kind == BW_KIND_WALL)
+        *bw_wall_at(table) = BW_WALL_STICK;
+    return bw_key_place(table, key);
 }
 
 /* For bw_push_parsed. */
 static int value_count(const bw_place *place) {
+    if (place->kind == BW_KIND_WALL)
+        return 1;
     if (place->record || place->kind == BW_KIND_FORMATS || place->kind == BW_KIND_FIELDS)
         return 0;
     return bw_place_length(place) < 0 ? 1 : bw_place_length(place);
 }
 
-static void apply(lua_State *lua, bw_script *script, const char *setting) {
-    const char *equals = strchr(setting, '=');
-    const char *step = equals ? next_step(lua, &setting) : NULL;
-    if (!step)
-        bw_raise(lua, "a setting must be NAME=VALUE");
-    bw_place place = bw_scene_place(script);
-    for (; step; step = next_step(lua, &setting)) {
-        const bw_record *record = bw_place_record(&place);
-        const bw_key *key = record ? bw_find_key(record, step) : NULL;
-        if (record && !key) {
-            set_stray(lua, &place, step, equals + 1);
-            return;
+/* Follows the rest of a setting's path from `place`, and reads the value there. */
+static void follow(lua_State *lua, const bw_place *place, const char *rest) {
+    if (place->kind == BW_KIND_ALL_WALLS) {
+        for (int side = 0; side < 6; side++) {
+            bw_place wall = bw_side_place(place, side);
+            follow(lua, &wall, rest);
         }
-        place = key ? bw_key_place(&place, key) : enter_list(lua, &place, step);
+        return;
     }
-    const bw_record *record = bw_place_record(&place);
-    if (record)
-        bw_raise(lua, "%s cannot be set as a whole; set one of its keys, such as %s.%s", place.path, place.path,
+    luaL_checkstack(lua, LUA_MINSTACK, NULL);
+    const bw_record *record = bw_place_record(place);
+    const char *step = next_step(lua, &rest);
+    if (step) {
+        bw_place part = record ? enter_table(lua, place, step) : enter_list(lua, place, step);
+        follow(lua, &part, rest);
+        return;
+    }
+    if (record && place->kind != BW_KIND_WALL)
+        bw_raise(lua, "%s cannot be set as a whole; set one of its keys, such as %s.%s", place->path, place->path,
                  record->keys[0].name);
-    bw_unbind(&place);
-    bw_push_parsed(lua, equals + 1, value_count(&place));
-    bw_read(lua, &place);
+    bw_unbind(place);
+    bw_push_parsed(lua, rest + 1, value_count(place));
+    bw_read(lua, place);
+}
+
+static void apply(lua_State *lua, bw_script *script, const char *setting) {
+    const char *name = setting;
+    if (!strchr(setting, '=') || !next_step(lua, &name))
+        bw_raise(lua, "a setting must be NAME=VALUE");
+    bw_place scene = bw_scene_place(script);
+    follow(lua, &scene, setting);
 }
 
 void bw_apply_settings(lua_State *lua, bw_script *script) {

@@ -6,10 +6,7 @@
 
 enum { BW_NAME_SIZE = 64 }; /* holds any path in a scene */
 
-/* The metatables that mark what a scene's constructors return, named as messages spell them. */
-#define BW_TAG_SPHERE "sphere(...)"
-#define BW_TAG_BOX "box{...}"
-#define BW_TAG_SUN "sun{...}"
+/* A tag is a metatable that marks what a constructor returns, named as messages spell it. */
 #define BW_TAG_KEYS "keys{...}"
 
 /* Whether the value is a table with this tag or, given NULL, with none. */
