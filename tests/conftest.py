@@ -2,29 +2,15 @@
 
 import functools
 import itertools
-import json
 import os
 import subprocess
 
-import numpy as np
 import pytest
+
+from validation.run import Run
 
 PROGRAM = os.path.abspath(os.environ["BILLOW"])
 DEVICES = os.environ.get("BILLOW_TEST_DEVICES", "cpu")
-
-
-class Run:
-    """The files and the messages of one finished run."""
-
-    def __init__(self, folder, messages):
-        self.folder = folder
-        self.messages = messages
-        self.manifest = json.loads((folder / "scene.json").read_text())
-
-    def field(self, name, frame):
-        values = np.load(self.folder / f"scene.{name}.{frame:04d}.npy")
-        assert np.isfinite(values).all(), f"{name} is not finite in frame {frame}"
-        return values
 
 
 @pytest.fixture

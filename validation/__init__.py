@@ -1,0 +1,1 @@
+"""Billow against published and exact answers: see docs/validation.md."""
