@@ -11,3 +11,6 @@ target_link_libraries(app PUBLIC app_shared)
 
 add_executable(billow)
 target_link_libraries(billow PRIVATE app)
+if(TARGET billow-vdb)
+  add_dependencies(billow billow-vdb)
+endif()

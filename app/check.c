@@ -18,6 +18,30 @@ static void print_param(const bw_param *param) {
     printf("\n");
 }
 
+static void print_geometry(const char *list, int index, const bw_body *body) {
+    if (!body->geometry)
+        return;
+    bw_geometry_info info = bw_geometry_describe(body->geometry);
+    const char *part = body->shape == BW_SHAPE_MESH ? "triangle" : body->shape == BW_SHAPE_VOLUME ? "voxel" : "point";
+    double low[3], high[3];
+    bw_body_bounds(body, low, high);
+    printf("shape    %s[%d]: %s, %d %s%s, %.3g x %.3g x %.3g m", list, index + 1, info.name, info.count, part,
+           info.count == 1 ? "" : "s", body->scale * (high[0] - low[0]), body->scale * (high[1] - low[1]),
+           body->scale * (high[2] - low[2]));
+    if (info.frames > 1)
+        printf(", in the first of %s", format_frames(info.frames).text);
+    printf("\n");
+}
+
+static void print_geometries(const bw_scene *scene) {
+    for (int index = 0; index < scene->emitter_count; index++)
+        print_geometry("emitters", index, &scene->emitters[index].body);
+    for (int index = 0; index < scene->collider_count; index++)
+        print_geometry("colliders", index, &scene->colliders[index].body);
+    for (int index = 0; index < scene->force_count; index++)
+        print_geometry("forces", index, &scene->forces[index].body);
+}
+
 static void print_memory(const bw_plan *plan) {
     uint64_t bytes = 0;
     for (int slab = 0; slab < plan->slab_count; slab++)
@@ -49,6 +73,7 @@ static bw_status check(const Options *options, const Job *job, bw_error *error) 
     const bw_param *params = bw_script_params(job->script, &count);
     for (int index = 0; index < count; index++)
         print_param(&params[index]);
+    print_geometries(job->scene);
     print_plan(stdout, &plan);
     print_memory(&plan);
     print_outputs(job, options->first_number);

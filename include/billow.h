@@ -36,13 +36,18 @@ typedef struct bw_param {
 /* Runs a Lua scene file. Each setting is "NAME=VALUE": a param, or a path such as "fluid.vorticity". */
 BW_API bw_status bw_script_load(const char *path, const char *const *settings, int setting_count, bw_script **script,
                                 bw_error *error);
+
+/* The same for a new text or new settings of an earlier script, which may be NULL. File names are relative to that
+ * one's folder, and geometry whose files have not changed is shared with it, so one thread must destroy both. */
+BW_API bw_status bw_script_reload(const bw_script *earlier, const char *path, const char *const *settings,
+                                  int setting_count, bw_script **script, bw_error *error);
 BW_API void bw_script_destroy(bw_script *script);
 
 /* The checked scene at time 0. It and its callbacks last as long as the script. */
 BW_API const bw_scene *bw_script_scene(const bw_script *script);
 BW_API const bw_param *bw_script_params(const bw_script *script, int *count);
 
-/* A hash of the file's text and the settings other than formats, which tells one run from another. */
+/* A hash of the file's text, its geometry and the settings other than formats, which tells one run from another. */
 BW_API uint64_t bw_script_fingerprint(const bw_script *script);
 
 /* ---- Devices ---- */

@@ -35,3 +35,15 @@ void bw_body_bounds(const bw_body *body, double low[3], double high[3]) {
         high[axis] = model->high[axis] + half_side(body, axis);
     }
 }
+
+void bw_body_axes(const bw_body *body, double axes[3][3]) {
+    for (int k = 0; k < 3; k++) {
+        double *axis = axes[k];
+        axis[0] = k == 0, axis[1] = k == 1, axis[2] = k == 2;
+        for (int about = 0; about < 3; about++) {
+            double angle = body->rotation[about] * (M_PI / 180), p = axis[(about + 1) % 3], q = axis[(about + 2) % 3];
+            axis[(about + 1) % 3] = p * cos(angle) - q * sin(angle);
+            axis[(about + 2) % 3] = p * sin(angle) + q * cos(angle);
+        }
+    }
+}

@@ -89,13 +89,21 @@ typedef enum bw_shape {
 typedef struct bw_geometry bw_geometry;
 
 /* Reads a mesh or points (OBJ, STL, PLY, glTF) or a volume (VDB). A run of # in the file's name stands for the numbers
- * of a sequence, whose later files are read when they are needed. */
+ * of a sequence, whose later files are read when they are needed. Volumes need billow-vdb.so beside the program. */
 BW_API bw_status bw_geometry_load(bw_shape shape, const char *path, bw_geometry **geometry, bw_error *error);
 
 /* Copies `count` points of 3 floats, or triangles of 9. */
 BW_API bw_status bw_geometry_create(bw_shape shape, const float *positions, int count, bw_geometry **geometry,
                                     bw_error *error);
 BW_API void bw_geometry_destroy(bw_geometry *geometry);
+
+typedef struct bw_geometry_info {
+    const char *name; /* its path, or a few words */
+    int count;        /* triangles, voxels or points, in its first file */
+    int frames;       /* files */
+} bw_geometry_info;
+
+BW_API bw_geometry_info bw_geometry_describe(const bw_geometry *geometry);
 
 /* A shape, placed in the world. */
 typedef struct bw_body {
@@ -113,6 +121,9 @@ typedef struct bw_body {
 
 /* The box round a valid body before it is scaled, turned and placed. Of a sequence, round its first file. */
 BW_API void bw_body_bounds(const bw_body *body, double low[3], double high[3]);
+
+/* The body's own X, Y and Z in the world, of unit length. */
+BW_API void bw_body_axes(const bw_body *body, double axes[3][3]);
 
 typedef struct bw_emitter {
     bw_body body;

@@ -7,6 +7,12 @@
 
 /* ---- Bindings ---- */
 
+static bw_role role_of(const bw_place *place) {
+    if (place->kind == BW_KIND_GEOMETRY)
+        return BW_ROLE_GEOMETRY;
+    return place->motion == BW_MOTION_SPACE ? BW_ROLE_POSITION : BW_ROLE_TIME;
+}
+
 void bw_bind(lua_State *lua, const bw_place *place, bw_form form) {
     bw_script *script = place->script;
     const bw_keys *keys = bw_to_keys(lua, -1);
@@ -17,7 +23,7 @@ void bw_bind(lua_State *lua, const bw_place *place, bw_form form) {
     const char *base = bw_list_start(&script->scene, place->list);
     *binding = (bw_binding){.stream = bw_hash_text(0, place->path),
                             .form = form,
-                            .of_position = place->motion == BW_MOTION_SPACE,
+                            .role = role_of(place),
                             .list = place->list,
                             .offset = (size_t)((const char *)place->target - base),
                             .keys = keys,
@@ -75,7 +81,7 @@ static void animate_bindings(lua_State *lua, void *data) {
         double *target = (double *)(bw_list_start(job->scene, binding->list) + binding->offset);
         if (binding->keys)
             bw_keys_evaluate(binding->keys, job->time, bw_form_width(binding->form), target);
-        else if (!binding->of_position)
+        else if (binding->role == BW_ROLE_TIME)
             call(lua, binding, &job->time, 1, target);
     }
 }
@@ -161,11 +167,12 @@ void bw_connect_callbacks(bw_script *script) {
     bw_scene *scene = &script->scene;
     scene->user = script;
     for (const bw_binding *binding = script->bindings; binding; binding = binding->next) {
-        if (!binding->of_position) {
+        if (binding->role == BW_ROLE_TIME) {
             scene->animate = animate;
             announce(scene, binding);
-            continue;
         }
+        if (binding->role != BW_ROLE_POSITION)
+            continue;
         scene->sample = sample;
         for (int i = 0; i < bw_form_width(binding->form); i++) {
             int field = first_field(binding) + i;

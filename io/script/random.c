@@ -1,24 +1,7 @@
-/* Hashes, and a math.random that follows the scene's seed. */
+/* A math.random that follows the scene's seed. */
 #include "io/script/sandbox.h"
 
 #include <string.h>
-
-#define GOLDEN_GAMMA 0x9e3779b97f4a7c15U
-
-/* The output function of SplitMix64 (Steele, Lea and Flood 2014). */
-static uint64_t mix(uint64_t bits) {
-    bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9U;
-    bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebU;
-    return bits ^ (bits >> 31);
-}
-
-uint64_t bw_hash(uint64_t hash, uint64_t value) { return mix((hash + GOLDEN_GAMMA) ^ value); }
-
-uint64_t bw_hash_text(uint64_t hash, const char *text) {
-    for (; *text; text++)
-        hash = bw_hash(hash, (unsigned char)*text);
-    return bw_hash(hash, 0);
-}
 
 static uint64_t hash_number(uint64_t hash, double number) {
     uint64_t bits;
@@ -28,15 +11,15 @@ static uint64_t hash_number(uint64_t hash, double number) {
 }
 
 void bw_random_restart(bw_sandbox *sandbox, uint64_t stream, const double *arguments, int count) {
-    sandbox->random = bw_hash(mix(sandbox->seed), stream);
+    sandbox->random = bw_hash(bw_mix(sandbox->seed), stream);
     for (int i = 0; i < count; i++)
         sandbox->random = hash_number(sandbox->random, arguments[i]);
 }
 
 static uint64_t draw(bw_sandbox *sandbox) {
     sandbox->drew_random = true;
-    sandbox->random += GOLDEN_GAMMA;
-    return mix(sandbox->random);
+    sandbox->random += BW_GOLDEN_GAMMA;
+    return bw_mix(sandbox->random);
 }
 
 int bw_lua_random(lua_State *lua) {

@@ -72,6 +72,14 @@ static int to_choice(lua_State *lua, const char *path, const char *const *choice
     bw_mismatch(lua, -2, path, lua_tostring(lua, -1));
 }
 
+static void read_geometry(lua_State *lua, const bw_place *place) {
+    const bw_body *body = (const bw_body *)((char *)place->target - offsetof(bw_body, geometry));
+    bool named = lua_type(lua, -1) == LUA_TSTRING && lua_tostring(lua, -1)[0];
+    if (!named && (body->shape == BW_SHAPE_VOLUME || !bw_is_table(lua, -1, NULL)))
+        bw_mismatch(lua, -1, place->path, "the name of a file");
+    bw_bind(lua, place, BW_FORM_NUMBER);
+}
+
 static unsigned to_format(lua_State *lua, const char *path) {
     unsigned format = 0;
     bw_error error;
@@ -269,6 +277,9 @@ void bw_read(lua_State *lua, const bw_place *place) {
         break;
     case BW_KIND_FIELDS:
         read_bits(lua, place, to_field);
+        break;
+    case BW_KIND_GEOMETRY:
+        read_geometry(lua, place);
         break;
     case BW_KIND_SHAPE:
     case BW_KIND_FORCE:

@@ -3,6 +3,7 @@
 #ifndef BW_SANDBOX_H
 #define BW_SANDBOX_H
 
+#include "io/hash.h"
 #include "sim/error.h"
 
 #include <lauxlib.h>
@@ -86,9 +87,6 @@ lua_Integer bw_push_sorted_keys(lua_State *lua, int table);
 
 int bw_lua_random(lua_State *lua);
 int bw_lua_randomseed(lua_State *lua);
-
-uint64_t bw_hash(uint64_t hash, uint64_t value);
-uint64_t bw_hash_text(uint64_t hash, const char *text);
 
 /* Makes the coming numbers of math.random depend only on the seed, `stream` and the arguments. */
 void bw_random_restart(bw_sandbox *sandbox, uint64_t stream, const double *arguments, int count);

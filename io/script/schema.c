@@ -28,6 +28,10 @@ static const bw_key torus_keys[] = {
     {0},
 };
 
+#define FILE_KEY .name = "file", .kind = BW_KIND_GEOMETRY, .offset = offsetof(bw_body, geometry)
+static const bw_key file_keys[] = {{FILE_KEY}, {0}};
+static const bw_key points_keys[] = {{FILE_KEY}, {KEY(bw_body, radius, NUMBER)}, {0}};
+
 #define SHAPE(name, keys, usage) \
     { keys, BW_MOTION_INHERITED, #name, #name "(...)", usage }
 const bw_record bw_shape_records[] = {
@@ -36,6 +40,10 @@ const bw_record bw_shape_records[] = {
     [BW_SHAPE_CYLINDER] = SHAPE(cylinder, rod_keys, "a radius and a height, as in cylinder(0.1, 0.4)"),
     [BW_SHAPE_CAPSULE] = SHAPE(capsule, rod_keys, "a radius and a height, as in capsule(0.1, 0.4)"),
     [BW_SHAPE_TORUS] = SHAPE(torus, torus_keys, "the radii of its ring and its tube, as in torus(0.2, 0.05)"),
+    [BW_SHAPE_MESH] = SHAPE(mesh, file_keys, "one file, as in mesh(\"car.obj\"), or one table of vertices and faces"),
+    [BW_SHAPE_VOLUME] = SHAPE(volume, file_keys, "one file, as in volume(\"cloud.vdb\")"),
+    [BW_SHAPE_POINTS] =
+        SHAPE(points, points_keys, "a file or a list, and a radius, as in points(\"sparks.ply\", 0.01)"),
     {0},
 };
 

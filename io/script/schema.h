@@ -17,7 +17,8 @@ typedef enum bw_kind {
     BW_KIND_ALL_WALLS,
     BW_KIND_FORMATS,
     BW_KIND_FIELDS,
-    BW_KIND_SHAPE, /* this and the next two are tables whose constructor picks their record */
+    BW_KIND_GEOMETRY, /* the name of a file, or a table in its place */
+    BW_KIND_SHAPE,    /* this and the next two are tables whose constructor picks their record */
     BW_KIND_FORCE,
     BW_KIND_LIGHT,
     BW_KIND_TABLE,

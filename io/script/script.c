@@ -56,13 +56,15 @@ static bw_status evaluate_seeded(bw_script *script, const bw_source *source, bw_
     return BW_OK;
 }
 
-static void check_scene(lua_State *lua, void *scene) {
+static void check_scene(lua_State *lua, void *data) {
+    bw_script *script = data;
     bw_error error;
-    if (bw_scene_check(scene, &error) != BW_OK)
+    if (bw_scene_check(&script->scene, &error) != BW_OK)
         bw_raise(lua, "%s", error.message);
+    bw_refuse_lost_assets(lua, script);
 }
 
-static bw_status load(bw_script *script, const bw_source *source, bw_error *error) {
+static bw_status load(bw_script *script, const bw_script *earlier, const bw_source *source, bw_error *error) {
     script->fingerprint = bw_source_hash(source);
     /* The choice of formats changes no file's contents. */
     const char formats[] = "output.formats=";
@@ -71,18 +73,27 @@ static bw_status load(bw_script *script, const bw_source *source, bw_error *erro
             script->fingerprint = bw_hash_text(script->fingerprint, script->settings[i]);
 
     BW_TRY(evaluate_seeded(script, source, error));
+    BW_TRY(bw_make_assets(script, earlier, error));
     bw_connect_callbacks(script);
     if (script->scene.animate)
         BW_TRY(script->scene.animate(script, 0, &script->scene, error));
-    return bw_sandbox_run(&script->sandbox, check_scene, &script->scene, error);
+    return bw_sandbox_run(&script->sandbox, check_scene, script, error);
 }
 
 bw_status bw_script_load(const char *path, const char *const *settings, int setting_count, bw_script **script,
                          bw_error *error) {
+    return bw_script_reload(NULL, path, settings, setting_count, script, error);
+}
+
+bw_status bw_script_reload(const bw_script *earlier, const char *path, const char *const *settings, int setting_count,
+                           bw_script **script, bw_error *error) {
     *script = NULL;
-    bw_script *made = calloc(1, sizeof *made + strlen(path) + 1);
+    const char *folder = earlier ? earlier->folder : path;
+    size_t folder_length = (size_t)(basename(folder) - folder);
+    bw_script *made = calloc(1, sizeof *made + strlen(path) + 1 + folder_length + 1);
     if (!made)
         return bw_fail(error, BW_ERROR_DEVICE, "%s: out of memory", path);
+    made->folder = memcpy(made->path + strlen(path) + 1, folder, folder_length);
     memcpy(made->path, path, strlen(path) + 1);
     made->settings = settings;
     made->setting_count = setting_count;
@@ -90,7 +101,7 @@ bw_status bw_script_load(const char *path, const char *const *settings, int sett
     bw_source source;
     bw_status status = bw_source_read(path, &source, error);
     if (status == BW_OK)
-        status = load(made, &source, error);
+        status = load(made, earlier, &source, error);
     free(source.buffer);
     if (status == BW_OK)
         *script = made;
@@ -100,8 +111,10 @@ bw_status bw_script_load(const char *path, const char *const *settings, int sett
 }
 
 void bw_script_destroy(bw_script *script) {
-    if (script)
-        bw_sandbox_close(&script->sandbox);
+    if (!script)
+        return;
+    bw_sandbox_close(&script->sandbox);
+    bw_release_assets(script);
     free(script);
 }
 

@@ -1,5 +1,6 @@
 /* A loaded scene file. The loader runs the file (prelude.c, params.c), reads the table that it returns (read.c),
- * applies the settings (settings.c) and keeps the functions for later (callbacks.c). */
+ * applies the settings (settings.c), makes the geometries (assets.c) and keeps the functions for later (callbacks.c).
+ */
 #ifndef BW_SCRIPT_H
 #define BW_SCRIPT_H
 
@@ -8,18 +9,26 @@
 
 enum { BW_MAX_PARAMS = 256 };
 
-/* A function or keys that stands for a value of the scene. */
+typedef enum bw_role {
+    BW_ROLE_TIME,     /* a function of time, or keys */
+    BW_ROLE_POSITION, /* a function of position */
+    BW_ROLE_GEOMETRY  /* what a geometry will be made from */
+} bw_role;
+
+/* A Lua value that stands for a value of the scene. */
 typedef struct bw_binding {
     struct bw_binding *next;
     char path[BW_NAME_SIZE];
     uint64_t stream; /* of random numbers */
     bw_form form;
-    bool of_position; /* else of time */
-    bw_kind list;     /* the array that the offset counts from: see bw_list_start */
+    bw_role role;
+    bw_kind list; /* the array that the offset counts from: see bw_list_start */
     size_t offset;
     const bw_keys *keys; /* NULL for a function */
     int reference;       /* in the registry */
 } bw_binding;
+
+typedef struct bw_asset bw_asset;
 
 /* The objects, bindings and strings that this points to live in the Lua state and are freed with it. */
 struct bw_script {
@@ -30,6 +39,8 @@ struct bw_script {
     int param_count;
     bw_binding *bindings, **bindings_end;
     const bw_binding *initial[BW_FIELD_W + 1];
+    bw_asset *assets;
+    char *folder; /* that file names are relative to: empty, or ending in a slash */
 
     /* Only while loading. */
     const char *const *settings;
@@ -115,7 +126,7 @@ void bw_apply_settings(lua_State *lua, bw_script *script);
 
 /* ---- callbacks.c ---- */
 
-/* Pops a function or keys, which from now on gives the place its value. */
+/* Pops a function, keys or the source of a geometry, which from now on gives the place its value. */
 void bw_bind(lua_State *lua, const bw_place *place, bw_form form);
 
 /* Forgets the bindings of the place and of everything in it. */
@@ -124,5 +135,20 @@ bool bw_is_bound(const bw_place *place);
 
 /* Gives the scene the callbacks that its bindings need, and marks what they will change. */
 void bw_connect_callbacks(bw_script *script);
+
+/* ---- assets.c ---- */
+
+/* Gives each body its geometry, from `earlier` where that has it, and adds them to the fingerprint. */
+bw_status bw_make_assets(bw_script *script, const bw_script *earlier, bw_error *error);
+void bw_release_assets(bw_script *script);
+
+/* Raises for a geometry that stands still outside the domain. The scene must be valid. */
+void bw_refuse_lost_assets(lua_State *lua, bw_script *script);
+
+/* ---- lists.c ---- */
+
+/* Each reads the table on top of the stack, and pushes and returns its positions for bw_geometry_create. */
+const float *bw_push_points(lua_State *lua, const char *path, int *count);
+const float *bw_push_triangles(lua_State *lua, const char *path, int *count);
 
 #endif
