@@ -146,7 +146,7 @@ void bw_manifest_close(bw_manifest *manifest) {
 }
 
 bw_status bw_manifest_add(bw_manifest *manifest, const bw_stats *stats, bw_error *error) {
-    json_t *frame = json_pack("{si so si si so so so so so}",                        //
+    json_t *frame = json_pack("{si so si si so so so so so so}",                     //
                               "frame", stats->frame,                                 //
                               "time", number(stats->time),                           //
                               "steps", stats->steps,                                 //
@@ -155,7 +155,8 @@ bw_status bw_manifest_add(bw_manifest *manifest, const bw_stats *stats, bw_error
                               "divergence_before", number(stats->divergence_before), //
                               "divergence_after", number(stats->divergence_after),   //
                               "max_speed", number(stats->max_speed),                 //
-                              "mass", number(stats->mass));
+                              "mass", number(stats->mass),                           //
+                              "energy", number(stats->energy));
     char *line = to_text(frame, 0);
     bool added = line && fprintf(manifest->frames, "%s\n  %s", manifest->frame_count++ ? "," : "", line) > 0;
     free(line);
