@@ -30,7 +30,7 @@ static bw_status choose_frames(const FrameRange *ranges, int count, Job *job, bw
 
 static bw_status load(const Options *options, Job *job, bw_error *error) {
     bw_error cause;
-    if (settings_load_script(&options->settings, options->operand, &job->script, &cause) != BW_OK)
+    if (settings_load_script(&options->settings, NULL, options->operand, &job->script, &cause) != BW_OK)
         return options->settings_file
                    ? fail(error, cause.status, "%s (with the settings in %s)", cause.message, options->settings_files)
                    : fail(error, cause.status, "%s", cause.message);

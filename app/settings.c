@@ -83,6 +83,7 @@ void settings_clear(Settings *settings) {
     *settings = (Settings){0};
 }
 
-bw_status settings_load_script(const Settings *settings, const char *path, bw_script **script, bw_error *error) {
-    return bw_script_load(path, (const char *const *)settings->items, settings->count, script, error);
+bw_status settings_load_script(const Settings *settings, const bw_script *earlier, const char *path, bw_script **script,
+                               bw_error *error) {
+    return bw_script_reload(earlier, path, (const char *const *)settings->items, settings->count, script, error);
 }

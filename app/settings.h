@@ -21,6 +21,8 @@ void settings_clear(Settings *settings);
 
 bool is_setting(const char *text);
 
-bw_status settings_load_script(const Settings *settings, const char *path, bw_script **script, bw_error *error);
+/* As bw_script_reload. */
+bw_status settings_load_script(const Settings *settings, const bw_script *earlier, const char *path, bw_script **script,
+                               bw_error *error);
 
 #endif

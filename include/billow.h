@@ -38,7 +38,8 @@ BW_API bw_status bw_script_load(const char *path, const char *const *settings, i
                                 bw_error *error);
 
 /* The same for a new text or new settings of an earlier script, which may be NULL. File names are relative to that
- * one's folder, and geometry whose files have not changed is shared with it, so one thread must destroy both. */
+ * one's folder, and geometry whose files have not changed is shared with it, so two threads must not reload or destroy
+ * them at once. */
 BW_API bw_status bw_script_reload(const bw_script *earlier, const char *path, const char *const *settings,
                                   int setting_count, bw_script **script, bw_error *error);
 BW_API void bw_script_destroy(bw_script *script);

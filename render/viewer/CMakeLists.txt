@@ -20,8 +20,8 @@ target_link_libraries(imgui_glue PUBLIC PkgConfig::IMGUI PkgConfig::GLFW ${CMAKE
 set_target_properties(imgui_glue PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 add_executable(billow-view
-               bars.c capture.c controls.c engine.c files.c keys.c lens.c link.c main.c overlays.c panels.c pictures.c
-               report.c source.c stats.c tuning.c ui.cpp viewer.c viewport.c window.c)
+               bars.c capture.c controls.c engine.c files.c keys.c lens.c link.c main.c objects.c overlays.c panels.c
+               pictures.c report.c source.c stats.c tuning.c ui.cpp viewer.c viewport.c window.c)
 target_include_directories(billow-view PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_options(billow-view PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow>")
 target_link_libraries(billow-view PRIVATE app_shared glad imgui_glue)

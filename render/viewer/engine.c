@@ -60,7 +60,8 @@ static bw_status adopt(Engine *engine, const bw_scene *scene, bw_error *error) {
 
 static bw_status load(Engine *engine, const char *path, bw_error *error) {
     bw_script *script = NULL;
-    TRY(settings_load_script(&engine->settings, path, &script, error));
+    const bw_script *earlier = engine->script ? engine->script : engine->capture.job->script;
+    TRY(settings_load_script(&engine->settings, earlier, path, &script, error));
     bw_status status = adopt(engine, bw_script_scene(script), error);
     bw_script_destroy(status == BW_OK ? engine->script : script);
     if (status == BW_OK)

@@ -24,25 +24,26 @@ static Vector turned(Vector v, int about, double angle) {
     return result;
 }
 
-Vector body_axis(const bw_body *body, int axis) {
-    Vector v = {{axis == 0, axis == 1, axis == 2}};
-    for (int about = 0; about < 3; about++)
-        v = turned(v, about, body->rotation[about] * (M_PI / 180));
-    return v;
-}
-
-Vector body_half_sides(const bw_body *body) {
-    Vector half;
-    for (int axis = 0; axis < 3; axis++)
-        half.at[axis] = body->scale * (body->shape == BW_SHAPE_SPHERE ? body->radius : body->sides[axis] / 2);
-    return half;
-}
-
-bw_body grid_body(const bw_grid *grid) {
-    bw_body box = {.shape = BW_SHAPE_BOX, .scale = 1};
+Hull object_hull(const Object *object) {
+    const bw_body *body = &object->body;
+    Hull hull = {.is_round = object->is_round, .centre = vector_of(body->position)};
+    double axes[3][3];
+    bw_body_axes(body, axes);
     for (int axis = 0; axis < 3; axis++) {
-        box.sides[axis] = grid->cells[axis] * grid->cell_size;
-        box.position[axis] = grid->origin[axis] + box.sides[axis] / 2;
+        hull.axes[axis] = vector_of(axes[axis]);
+        hull.half.at[axis] = body->scale * (object->high[axis] - object->low[axis]) / 2;
+        hull.centre =
+            vector_add(hull.centre, body->scale * (object->high[axis] + object->low[axis]) / 2, hull.axes[axis]);
+    }
+    return hull;
+}
+
+Hull grid_hull(const bw_grid *grid) {
+    Hull box = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        box.axes[axis].at[axis] = 1;
+        box.half.at[axis] = grid->cells[axis] * grid->cell_size / 2;
+        box.centre.at[axis] = grid->origin[axis] + box.half.at[axis];
     }
     return box;
 }
@@ -69,6 +70,7 @@ Lens lens_make(const bw_camera *camera, Rect frame) {
     Lens lens = {.eye = vector_of(camera->position),
                  .target = vector_of(camera->target),
                  .focal = frame.height / (2 * tan(camera->fov * (M_PI / 360))),
+                 .orthographic = camera->orthographic,
                  .frame = frame};
     Vector gaze = vector_add(lens.target, -1, lens.eye);
     lens.distance = length_of(gaze);
@@ -76,11 +78,11 @@ Lens lens_make(const bw_camera *camera, Rect frame) {
     return lens;
 }
 
-/* Right, down and depth. */
+/* Right, down and depth. Parallel rays show everything as if it lay at the target's depth. */
 static Vector seen(const Lens *lens, Vector point) {
     Vector offset = vector_add(point, -1, lens->eye);
-    return (Vector){
-        {vector_dot(offset, lens->right), vector_dot(offset, lens->down), vector_dot(offset, lens->forward)}};
+    return (Vector){{vector_dot(offset, lens->right), vector_dot(offset, lens->down),
+                     lens->orthographic ? lens->distance : vector_dot(offset, lens->forward)}};
 }
 
 static Point centre_of(Rect frame) { return (Point){frame.x + frame.width / 2, frame.y + frame.height / 2}; }
@@ -117,21 +119,22 @@ static Vector across(const Lens *lens, Point moved, double depth) {
 
 Vector lens_shift(const Lens *lens, Vector point, Point moved) { return across(lens, moved, seen(lens, point).at[2]); }
 
-double lens_hit(const Lens *lens, Point at, const bw_body *body) {
+double lens_hit(const Lens *lens, Point at, const Hull *hull) {
     Point centre = centre_of(lens->frame);
-    Vector ray = vector_add(lens->forward, 1, across(lens, (Point){at.x - centre.x, at.y - centre.y}, 1));
-    Vector position = vector_of(body->position), offset = vector_add(lens->eye, -1, position);
-    Vector half = body_half_sides(body);
-    double least = LEAST_TARGET_POINTS * seen(lens, position).at[2] / lens->focal, near = -INFINITY, far = INFINITY;
-    if (body->shape == BW_SHAPE_SPHERE) {
+    Vector slope = across(lens, (Point){at.x - centre.x, at.y - centre.y}, 1);
+    Vector ray = vector_add(lens->forward, lens->orthographic ? 0 : 1, slope);
+    Vector origin = vector_add(lens->eye, lens->orthographic ? lens->distance : 0, slope);
+    Vector offset = vector_add(origin, -1, hull->centre), half = hull->half;
+    double least = LEAST_TARGET_POINTS * seen(lens, hull->centre).at[2] / lens->focal, near = -INFINITY, far = INFINITY;
+    if (hull->is_round) {
         double closest = -vector_dot(offset, ray) / vector_dot(ray, ray), radius = fmax(half.at[0], least);
         double miss = length_of(vector_add(offset, closest, ray));
         if (miss > radius)
             return INFINITY;
         near = closest - sqrt(radius * radius - miss * miss) / length_of(ray);
     }
-    for (int axis = 0; axis < 3 && body->shape == BW_SHAPE_BOX; axis++) {
-        Vector along = body_axis(body, axis);
+    for (int axis = 0; axis < 3 && !hull->is_round; axis++) {
+        Vector along = hull->axes[axis];
         double start = vector_dot(offset, along), rate = vector_dot(ray, along), reach = fmax(half.at[axis], least);
         near = fmax(near, fmin((-reach - start) / rate, (reach - start) / rate));
         far = fmin(far, fmax((-reach - start) / rate, (reach - start) / rate));
@@ -156,8 +159,8 @@ void lens_zoom(Lens *lens, double clicks) {
     stand_back(lens, fmax(lens->distance * pow(ZOOM_A_CLICK, clicks), closest));
 }
 
-void lens_frame_box(Lens *lens, const bw_body *box) {
+void lens_frame_box(Lens *lens, const Hull *box) {
     double slope = fmin((double)lens->frame.width, (double)lens->frame.height) / (2 * lens->focal);
-    lens->target = vector_of(box->position);
-    stand_back(lens, length_of(body_half_sides(box)) / sin(atan(slope)));
+    lens->target = box->centre;
+    stand_back(lens, length_of(box->half) / sin(atan(slope)));
 }

@@ -14,13 +14,13 @@ static void draw_line(const Lens *lens, Vector from, Vector to, Color color) {
         ui_line(ends[0], ends[1], color, color == COLOR_ACCENT ? 2 : 1);
 }
 
-static void draw_box(const Lens *lens, const bw_body *box, Color color) {
-    Vector half = body_half_sides(box), corners[8];
+static void draw_box(const Lens *lens, const Hull *box, Color color) {
+    Vector half = box->half, corners[8];
     for (int corner = 0; corner < 8; corner++) {
-        corners[corner] = vector_of(box->position);
+        corners[corner] = box->centre;
         for (int axis = 0; axis < 3; axis++)
             corners[corner] =
-                vector_add(corners[corner], (corner >> axis & 1 ? 1 : -1) * half.at[axis], body_axis(box, axis));
+                vector_add(corners[corner], (corner >> axis & 1 ? 1 : -1) * half.at[axis], box->axes[axis]);
         for (int axis = 0; axis < 3; axis++)
             if (corner >> axis & 1)
                 draw_line(lens, corners[corner], corners[corner ^ 1 << axis], color);
@@ -28,12 +28,12 @@ static void draw_box(const Lens *lens, const bw_body *box, Color color) {
 }
 
 /* The circle that faces the camera. */
-static void draw_sphere(const Lens *lens, const bw_body *sphere, Color color) {
-    double radius = body_half_sides(sphere).at[0];
+static void draw_sphere(const Lens *lens, const Hull *sphere, Color color) {
+    double radius = sphere->half.at[0];
     Vector last = {{0}};
     for (int side = 0; side <= CIRCLE_SIDES; side++) {
         double angle = 2 * M_PI * side / CIRCLE_SIDES;
-        Vector next = vector_add(vector_of(sphere->position), radius * cos(angle), lens->right);
+        Vector next = vector_add(sphere->centre, radius * cos(angle), lens->right);
         next = vector_add(next, radius * sin(angle), lens->down);
         if (side > 0)
             draw_line(lens, last, next, color);
@@ -41,9 +41,9 @@ static void draw_sphere(const Lens *lens, const bw_body *sphere, Color color) {
     }
 }
 
-static void draw_cut(const Lens *lens, bw_body domain, int axis, double share, Color color) {
-    domain.position[axis] += (share - 0.5) * domain.sides[axis];
-    domain.sides[axis] = 0;
+static void draw_cut(const Lens *lens, Hull domain, int axis, double share, Color color) {
+    domain.centre.at[axis] += (2 * share - 1) * domain.half.at[axis];
+    domain.half.at[axis] = 0;
     draw_box(lens, &domain, color);
 }
 
@@ -73,7 +73,7 @@ static void draw_legend(const PictureFacts *facts, Rect viewport) {
 void draw_overlays(const Viewer *viewer, Rect viewport) {
     const Lens *lens = &viewer->lens;
     const bw_plan *plan = &viewer->report->plan;
-    bw_body domain = grid_body(&plan->grid);
+    Hull domain = grid_hull(&plan->grid);
     if (viewer->shows_outline)
         draw_box(lens, &domain, DOMAIN_COLOR);
     for (int slab = 1; slab < plan->slab_count && viewer->shows_slabs; slab++)
@@ -81,8 +81,10 @@ void draw_overlays(const Viewer *viewer, Rect viewport) {
     if (viewer->shows_outline && viewer->view.quantity != BW_SHOW_PICTURE && viewer->view.slice)
         draw_cut(lens, domain, viewer->view.axis, viewer->view.position, SLICE_COLOR);
     if (viewer->selected != NO_OBJECT) {
-        bw_body body = selected_body(viewer);
-        (body.shape == BW_SHAPE_SPHERE ? draw_sphere : draw_box)(lens, &body, COLOR_ACCENT);
+        Object object = selected_object(viewer);
+        Hull hull = object_hull(&object);
+        if (object.has_outline)
+            (hull.is_round ? draw_sphere : draw_box)(lens, &hull, COLOR_ACCENT);
     }
     if (viewer->pictures.shown.quantity != BW_SHOW_PICTURE)
         draw_legend(&viewer->pictures.shown, viewport);

@@ -5,7 +5,21 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { TAB_BAR = 36, OBJECTS_A_ROW = 8 };
+enum { TAB_BAR = 36 };
+
+/* Its useful values span several powers of ten. */
+static void control_diffusion(Tuning *tuning, const char *label, const char *path, double value) {
+    control_numbers(tuning, label, path, &value, 1, 1e-6 + value / 100, 0);
+}
+
+static void draw_fire(Tuning *tuning, const bw_fire *fire) {
+    ui_heading("Fire");
+    control_slider(tuning, "Ignition", "fire.ignition", fire->ignition, 0, 1000);
+    control_slider(tuning, "Burn rate", "fire.burn_rate", fire->burn_rate, 0, 30);
+    control_slider(tuning, "Heat", "fire.heat", fire->heat, 0, 4000);
+    control_slider(tuning, "Soot", "fire.soot", fire->soot, 0, 4);
+    control_slider(tuning, "Expansion", "fire.expansion", fire->expansion, 0, 4);
+}
 
 static void draw_fluid(Viewer *viewer) {
     Tuning *tuning = &viewer->tuning;
@@ -24,6 +38,10 @@ static void draw_fluid(Viewer *viewer) {
     control_slider(tuning, "Fade", "fluid.fade", fluid->fade, 0, 4);
     control_slider(tuning, "Cooling", "fluid.cooling", fluid->cooling, 0, 4);
     control_slider(tuning, "Vorticity", "fluid.vorticity", fluid->vorticity, 0, 12);
+    control_diffusion(tuning, "Viscosity", "fluid.viscosity", fluid->viscosity);
+    control_diffusion(tuning, "Conduction", "fluid.conduction", fluid->conduction);
+    if (bw_scene_has_fire(&report->scene))
+        draw_fire(tuning, &report->scene.fire);
     ui_heading("Solver");
     control_slider(tuning, "CFL", "time.cfl", report->scene.time.cfl, 0.5, 8);
     control_numbers(tuning, "Tolerance", "fluid.tolerance", &fluid->tolerance, 1, fluid->tolerance / 100, 1e-7);
@@ -57,8 +75,17 @@ static void draw_look(Viewer *viewer) {
     control_slider(tuning, "Anisotropy", "look.anisotropy", look->anisotropy, -0.95, 0.95);
     control_slider(tuning, "Bounce", "look.bounce", look->bounce, 0, 1);
     control_slider(tuning, "Feather", "look.feather", look->feather, 0, 1);
+    if (bw_scene_has_fire(&viewer->report->scene)) {
+        ui_heading("Fire");
+        control_slider(tuning, "Flame", "look.flame", look->flame, 0, 8);
+        control_slider(tuning, "Embers", "look.embers", look->embers, 0, 8);
+        control_slider(tuning, "Kelvin", "look.kelvin", look->kelvin, 0.25, 4);
+        control_slider(tuning, "Firelight", "look.firelight", look->firelight, 0, 8);
+    }
     ui_heading("Camera");
     control_slider(tuning, "Exposure", "look.exposure", look->exposure, -5, 5);
+    control_slider(tuning, "Bloom", "look.bloom", look->bloom, 0, 1);
+    control_switch(tuning, "Orthographic", PATH("camera.orthographic"), viewer->report->scene.camera.orthographic);
     control_slider(tuning, "Field of view", "camera.fov", viewer->report->scene.camera.fov, 5, 120);
     const Lens *lens = &viewer->lens;
     control_numbers(tuning, "Position", "camera.position", lens->eye.at, 3, lens->distance / 400, -INFINITY);
@@ -73,79 +100,40 @@ static Label light_path(int light, const char *key) {
     return path;
 }
 
-static void draw_lights(Viewer *viewer) {
+static void draw_light(Viewer *viewer, int index) {
+#define KEY(name) light_path(index, name).text
+    static const char *const NAMES[BW_LIGHT_COUNT] = {"Sun", "Point", "Spot"};
     Tuning *tuning = &viewer->tuning;
-    const bw_scene *scene = &viewer->report->scene;
-    for (int index = 0; index < scene->light_count; index++) {
-        const bw_light *light = &scene->lights[index];
-        Label name;
-        snprintf(name.text, sizeof name.text, "Sun %d", index + 1);
-        ui_heading(name.text);
-        ui_begin_group(index);
-        control_slider(tuning, "Intensity", light_path(index, "intensity").text, light->intensity, 0, 30);
-        control_color(tuning, "Colour", light_path(index, "color").text, light->color);
-        control_numbers(tuning, "Direction", light_path(index, "direction").text, light->direction, 3, 0.01, -INFINITY);
-        ui_end_group();
+    const bw_light *light = &viewer->report->scene.lights[index];
+    double speed = viewer->lens.distance / viewer->lens.focal;
+    Label name;
+    snprintf(name.text, sizeof name.text, "%s %d", NAMES[light->type], index + 1);
+    ui_heading(name.text);
+    control_slider(tuning, "Intensity", KEY("intensity"), light->intensity, 0, 30);
+    control_color(tuning, "Colour", KEY("color"), light->color);
+    if (light->type != BW_LIGHT_SUN) {
+        control_numbers(tuning, "Position", KEY("position"), light->position, 3, speed, -INFINITY);
+        control_numbers(tuning, "Radius", KEY("radius"), &light->radius, 1, speed, speed / 100);
     }
-    ui_heading("Sky");
-    control_color(tuning, "Colour", "look.sky", scene->look.sky);
-}
-
-static void list_objects(Viewer *viewer, const char *heading, int first, int count) {
-    if (count > 0)
-        ui_heading(heading);
-    float width = floorf((ui_cursor().width + 2) / OBJECTS_A_ROW) - 2;
-    ui_begin_group(first);
-    for (int index = 0; index < count; index++) {
-        Label number;
-        snprintf(number.text, sizeof number.text, "%d", index + 1);
-        if (index % OBJECTS_A_ROW)
-            ui_same_line(2);
-        if (ui_button(number.text, viewer->selected == first + index, width))
-            viewer->selected = viewer->selected == first + index ? NO_OBJECT : first + index;
-    }
-    ui_end_group();
-}
-
-static void draw_object(Viewer *viewer, int object) {
-#define KEY(name) object_path(scene, object, name).text
-    Tuning *tuning = &viewer->tuning;
-    const bw_scene *scene = &viewer->report->scene;
-    const bw_body *body = object_body(scene, object);
-    double cell = viewer->report->plan.grid.cell_size, speed = viewer->lens.distance / viewer->lens.focal;
-    ui_heading(body->shape == BW_SHAPE_SPHERE ? "Sphere" : "Box");
-    control_numbers(tuning, "Position", KEY("position"), body->position, 3, speed, -INFINITY);
-    if (body->shape == BW_SHAPE_SPHERE) {
-        control_numbers(tuning, "Radius", KEY("shape.radius"), &body->radius, 1, speed / body->scale, cell / 100);
-    } else {
-        control_numbers(tuning, "Sides", KEY("shape.sides"), body->sides, 3, speed / body->scale, cell / 100);
-        control_numbers(tuning, "Rotation", KEY("rotation"), body->rotation, 3, 1, -INFINITY);
-    }
-    if (object < scene->emitter_count) {
-        const bw_emitter *emitter = &scene->emitters[object];
-        control_numbers(tuning, "Density", KEY("density"), &emitter->density, 1, 0.1, 0);
-        control_numbers(tuning, "Temperature", KEY("temperature"), &emitter->temperature, 1, 2, -INFINITY);
-        control_numbers(tuning, "Velocity", KEY("velocity"), emitter->velocity, 3, 0.02, -INFINITY);
-    } else {
-        const bw_collider *collider = &scene->colliders[object - scene->emitter_count];
-        control_color(tuning, "Colour", KEY("color"), collider->color);
-        control_switch(tuning, "Visible", PATH(KEY("visible")), collider->visible);
+    if (light->type != BW_LIGHT_POINT)
+        control_numbers(tuning, "Direction", KEY("direction"), light->direction, 3, 0.01, -INFINITY);
+    if (light->type == BW_LIGHT_SPOT) {
+        control_slider(tuning, "Angle", KEY("angle"), light->angle, 1, 180);
+        control_slider(tuning, "Softness", KEY("softness"), light->softness, 0, 1);
     }
 #undef KEY
 }
 
-static void draw_objects(Viewer *viewer) {
+static void draw_lights(Viewer *viewer) {
+    Tuning *tuning = &viewer->tuning;
     const bw_scene *scene = &viewer->report->scene;
-    list_objects(viewer, "Emitters", 0, scene->emitter_count);
-    list_objects(viewer, "Colliders", scene->emitter_count, scene->collider_count);
-    if (viewer->selected != NO_OBJECT) {
-        draw_object(viewer, viewer->selected);
-    } else {
-        ui_space(4);
-        ui_text(COLOR_DIM, object_count(scene)
-                               ? "Click an object, here or in the picture, and drag it through the smoke."
-                               : "This scene has no emitters or colliders.");
+    for (int index = 0; index < scene->light_count; index++) {
+        ui_begin_group(index);
+        draw_light(viewer, index);
+        ui_end_group();
     }
+    ui_heading("Sky");
+    control_color(tuning, "Colour", "look.sky", scene->look.sky);
 }
 
 static void draw_changes(Viewer *viewer) {

@@ -14,6 +14,31 @@ static const char *copy_of_text(const char *text, bool *failed) {
     return text ? copy_of(text, (int)strlen(text) + 1, 1, failed) : NULL;
 }
 
+bool force_has_centre(const bw_force *force) {
+    return force->type == BW_FORCE_VORTEX || force->type == BW_FORCE_ATTRACTOR || force->type == BW_FORCE_BLAST;
+}
+
+static Object *add_object(Report *report, List list, int index, bw_body body) {
+    Object *object = &report->objects[report->object_count++];
+    *object = (Object){list, index, body, .has_outline = true, .is_round = body.shape == BW_SHAPE_SPHERE};
+    bw_body_bounds(&body, object->low, object->high);
+    return object;
+}
+
+static void add_objects(Report *report, const bw_scene *scene) {
+    for (int index = 0; index < scene->emitter_count; index++)
+        add_object(report, EMITTERS, index, scene->emitters[index].body);
+    for (int index = 0; index < scene->collider_count; index++)
+        add_object(report, COLLIDERS, index, scene->colliders[index].body);
+    for (int index = 0; index < scene->force_count; index++) {
+        const bw_force *force = &scene->forces[index];
+        bw_body body = force->body;
+        if (!force->has_shape)
+            body.radius = force->radius / body.scale;
+        add_object(report, FORCES, index, body)->has_outline = force->has_shape || force_has_centre(force);
+    }
+}
+
 Report *report_create(const bw_script *script, const bw_scene *scene, const bw_plan *plan, const bw_stats *stats) {
     Report *report = malloc(sizeof *report);
     if (!report)
@@ -24,6 +49,12 @@ Report *report_create(const bw_script *script, const bw_scene *scene, const bw_p
     report->scene.animate = NULL;
     report->scene.emitters = copy_of(scene->emitters, scene->emitter_count, sizeof *scene->emitters, &failed);
     report->scene.colliders = copy_of(scene->colliders, scene->collider_count, sizeof *scene->colliders, &failed);
+    report->scene.forces = copy_of(scene->forces, scene->force_count, sizeof *scene->forces, &failed);
+    report->objects =
+        calloc(1 + (size_t)scene->emitter_count + scene->collider_count + scene->force_count, sizeof(Object));
+    failed |= !report->objects;
+    if (report->objects)
+        add_objects(report, scene);
     int count = 0;
     const bw_param *params = bw_script_params(script, &count);
     report->params = copy_of(params, count, sizeof *params, &failed);
@@ -48,20 +79,14 @@ void report_destroy(Report *report) {
     free(report->params);
     free(report->scene.emitters);
     free(report->scene.colliders);
+    free(report->scene.forces);
+    free(report->objects);
     free(report);
 }
 
-int object_count(const bw_scene *scene) { return scene->emitter_count + scene->collider_count; }
-
-const bw_body *object_body(const bw_scene *scene, int object) {
-    return object < scene->emitter_count ? &scene->emitters[object].body
-                                         : &scene->colliders[object - scene->emitter_count].body;
-}
-
-Label object_path(const bw_scene *scene, int object, const char *key) {
-    bool emits = object < scene->emitter_count;
+Label object_path(const Object *object, const char *key) {
+    static const char *const NAMES[] = {"emitters", "colliders", "forces"};
     Label path;
-    snprintf(path.text, sizeof path.text, "%s.%d.%s", emits ? "emitters" : "colliders",
-             1 + object - (emits ? 0 : scene->emitter_count), key);
+    snprintf(path.text, sizeof path.text, "%s.%d.%s", NAMES[object->list], object->index + 1, key);
     return path;
 }

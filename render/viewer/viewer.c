@@ -90,11 +90,10 @@ void show_quantity(Viewer *viewer, bw_quantity quantity) {
     viewer->view.quantity = quantity;
 }
 
-bw_body selected_body(const Viewer *viewer) {
-    const bw_scene *scene = &viewer->report->scene;
-    bw_body body = *object_body(scene, viewer->selected);
-    tuning_get(&viewer->tuning, PATH(object_path(scene, viewer->selected, "position").text), body.position, 3);
-    return body;
+Object selected_object(const Viewer *viewer) {
+    Object object = viewer->report->objects[viewer->selected];
+    tuning_get(&viewer->tuning, PATH(object_path(&object, "position").text), object.body.position, 3);
+    return object;
 }
 
 /* ---- To and from the simulation ---- */
@@ -112,7 +111,7 @@ bool viewer_listen(Viewer *viewer) {
     if (report) {
         report_destroy(viewer->report);
         viewer->report = report;
-        if (viewer->selected >= object_count(&report->scene))
+        if (viewer->selected >= report->object_count)
             viewer->selected = NO_OBJECT;
     }
     bool has_notice = viewer->state.notices != before.notices;

@@ -44,7 +44,7 @@ void go_to_frame(Viewer *viewer, int frame);
 void show_quantity(Viewer *viewer, bw_quantity quantity);
 
 /* The selected object as last edited, which the picture may not show yet. */
-bw_body selected_body(const Viewer *viewer);
+Object selected_object(const Viewer *viewer);
 
 /* ---- viewport.c and overlays.c ---- */
 
@@ -59,10 +59,11 @@ void draw_view_bar(Viewer *viewer, Rect rect);
 void draw_view_options(Viewer *viewer, Rect viewport);
 void draw_timeline(Viewer *viewer, Rect rect);
 
-/* ---- panels.c and stats.c ---- */
+/* ---- panels.c, objects.c and stats.c ---- */
 
 enum { TAB_FLUID, TAB_LOOK, TAB_LIGHTS, TAB_OBJECTS, TAB_CHANGES };
 void draw_side_panel(Viewer *viewer, Rect rect);
+Action draw_objects;
 void draw_stats(const Viewer *viewer, Rect rect);
 
 /* ---- keys.c ---- */

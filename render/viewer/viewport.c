@@ -13,7 +13,7 @@ static void set_camera(Viewer *viewer) {
 }
 
 void frame_all(Viewer *viewer) {
-    bw_body domain = grid_body(&viewer->report->plan.grid);
+    Hull domain = grid_hull(&viewer->report->plan.grid);
     lens_frame_box(&viewer->lens, &domain);
     set_camera(viewer);
 }
@@ -22,6 +22,7 @@ void reset_camera(Viewer *viewer) {
     tuning_reset(&viewer->tuning, PATH(POSITION));
     tuning_reset(&viewer->tuning, PATH(TARGET));
     tuning_reset(&viewer->tuning, PATH(FOV));
+    tuning_reset(&viewer->tuning, PATH("camera.orthographic"));
 }
 
 /* From the edits, so that overlays follow the mouse even while a slow step holds the picture back. */
@@ -47,29 +48,33 @@ static Rect fit_picture(Viewer *viewer, Rect rect) {
                   floorf(rect.y * pixels + (room[1] - size[1]) / 2) / pixels, size[0] / pixels, size[1] / pixels};
 }
 
-/* The selected object wins over those in front of it, so that one picked from the list can be dragged. */
+/* The selected object wins over those in front of it, so that one picked from the list can be dragged. A force cannot
+ * be seen and is often large, so it is only picked there. */
 static int object_at(const Viewer *viewer, Point at) {
-    const bw_scene *scene = &viewer->report->scene;
     int found = NO_OBJECT;
     double nearest = INFINITY;
-    for (int object = 0; object < object_count(scene); object++) {
-        bw_body body = object == viewer->selected ? selected_body(viewer) : *object_body(scene, object);
-        double depth = lens_hit(&viewer->lens, at, &body);
-        if (isfinite(depth) && object == viewer->selected)
-            return object;
+    for (int index = 0; index < viewer->report->object_count; index++) {
+        bool selected = index == viewer->selected;
+        Object object = selected ? selected_object(viewer) : viewer->report->objects[index];
+        if (!object.has_outline || (object.list == FORCES && !selected))
+            continue;
+        Hull hull = object_hull(&object);
+        double depth = lens_hit(&viewer->lens, at, &hull);
+        if (isfinite(depth) && selected)
+            return index;
         if (depth < nearest) {
             nearest = depth;
-            found = object;
+            found = index;
         }
     }
     return found;
 }
 
 static void drag_object(Viewer *viewer, Point moved) {
-    Vector position = vector_of(selected_body(viewer).position);
-    position = vector_add(position, 1, lens_shift(&viewer->lens, position, moved));
-    tuning_set_numbers(&viewer->tuning, PATH(object_path(&viewer->report->scene, viewer->selected, "position").text),
-                       position.at, 3);
+    Object object = selected_object(viewer);
+    Vector shift = lens_shift(&viewer->lens, object_hull(&object).centre, moved);
+    Vector position = vector_add(vector_of(object.body.position), 1, shift);
+    tuning_set_numbers(&viewer->tuning, PATH(object_path(&object, "position").text), position.at, 3);
 }
 
 static void follow_mouse(Viewer *viewer, const Pointer *pointer) {
