@@ -6,7 +6,7 @@ if(BILLOW_ASSIMP)
   pkg_check_modules(ASSIMP QUIET IMPORTED_TARGET GLOBAL assimp)
 endif()
 if(BILLOW_ASSIMP AND ASSIMP_FOUND)
-  target_sources(libbillow PRIVATE assimp.c)
+  target_sources(libbillow PRIVATE assimp.c whole.c)
   target_link_libraries(libbillow PRIVATE PkgConfig::ASSIMP)
   message(STATUS "Billow: mesh files on (Assimp ${ASSIMP_VERSION})")
 else()
@@ -28,9 +28,9 @@ if(NOT (BILLOW_VDB AND CMAKE_CXX_COMPILER AND VDB_INCLUDE_DIR AND VDB_BOOST_DIR 
 endif()
 enable_language(CXX)
 
+# Its symbols must stay visible: OpenVDB's templates share static data with the library.
 add_library(billow-vdb MODULE vdb.cpp)
-set_target_properties(billow-vdb PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
-                      CXX_STANDARD 17 CXX_VISIBILITY_PRESET hidden)
+set_target_properties(billow-vdb PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} CXX_STANDARD 17)
 target_include_directories(billow-vdb PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(billow-vdb SYSTEM PRIVATE ${VDB_INCLUDE_DIR} ${VDB_BOOST_DIR})
 target_compile_options(billow-vdb PRIVATE -Wall -Wextra -Wshadow -ffp-contract=off)

@@ -135,17 +135,17 @@ static bw_status check_faces(const struct aiMesh *mesh, bw_error *error) {
     return BW_OK;
 }
 
-static bw_status check_extension(const char *path, bw_error *error) {
+static bw_status check_file(const char *path, bw_error *error) {
     static const char *const known[] = {".obj", ".stl", ".ply", ".gltf", ".glb"};
     const char *extension = strrchr(path, '.');
     for (int i = 0; extension && i < BW_COUNT(known); i++)
         if (strcasecmp(extension, known[i]) == 0)
-            return BW_OK;
+            return bw_check_whole(path, extension, error);
     return bw_fail(error, BW_ERROR_INPUT, "meshes and points come from .obj, .stl, .ply, .gltf and .glb files");
 }
 
 bw_status bw_read_mesh(bw_shape shape, const char *path, bw_model *model, bw_error *error) {
-    BW_TRY(check_extension(path, error));
+    BW_TRY(check_file(path, error));
     struct aiFileIO system = {.OpenProc = open_file, .CloseProc = close_file};
     const struct aiScene *scene = aiImportFileEx(path, 0, &system);
     if (!scene)

@@ -45,6 +45,10 @@ bw_status bw_sequence_hash(const bw_sequence *sequence, uint64_t *hash, bw_error
 /* Fills the count and positions of a mesh or of points. */
 bw_status bw_read_mesh(bw_shape shape, const char *path, bw_model *model, bw_error *error);
 
+/* ---- whole.c ---- */
+
+bw_status bw_check_whole(const char *path, const char *extension, bw_error *error);
+
 /* ---- surface.c ---- */
 
 /* Fills a mesh's normals and, if it is part of a sequence, its topology. */

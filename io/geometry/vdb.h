@@ -10,7 +10,7 @@ extern "C" {
 
 /* As bw_read_volume. */
 typedef bw_status bw_vdb_read_fn(const char *path, bw_model *model, bw_error *error);
-BW_API bw_vdb_read_fn bw_vdb_read;
+bw_vdb_read_fn bw_vdb_read;
 
 #ifdef __cplusplus
 }
