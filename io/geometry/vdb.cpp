@@ -17,12 +17,20 @@ namespace {
 using openvdb::FloatGrid;
 using openvdb::Vec3d;
 
-FloatGrid::Ptr choose_grid(const char *path) {
+openvdb::GridPtrVecPtr read_grids(const char *path) {
     /* OpenVDB's own File would take whatever lies past the end of a file that was cut short. */
     std::ifstream file;
     file.exceptions(std::ios::failbit | std::ios::badbit);
     file.open(path, std::ios::binary);
-    openvdb::GridPtrVecPtr grids = openvdb::io::Stream(file, false).getGrids();
+    try {
+        return openvdb::io::Stream(file, false).getGrids();
+    } catch (const std::bad_alloc &) {
+        throw std::domain_error("the file is broken, or too big for the memory");
+    }
+}
+
+FloatGrid::Ptr choose_grid(const char *path) {
+    openvdb::GridPtrVecPtr grids = read_grids(path);
     FloatGrid::Ptr chosen;
     for (const openvdb::GridBase::Ptr &grid : *grids)
         if (grid->isType<FloatGrid>() && (!chosen || (grid->getName() == "density" && chosen->getName() != "density")))
