@@ -54,6 +54,9 @@ static void print_outputs(const Job *job, int first_number) {
     int number = first_number + job->first_frame - 1;
     printf("frames   %d to %d at %g fps, %s written\n", job->first_frame, job->last_frame, job->scene->time.fps,
            format_frames(output->formats ? job->frame_count : 0).text);
+    const bw_timing *time = &job->scene->time;
+    if (time->preroll != 0 || time->speed != 1)
+        printf("time     frame f is at %g + %g x f / %g s\n", time->preroll, time->speed, time->fps);
     if (output->formats & BW_FORMAT_PNG)
         printf("output   %s/%s.%04d.png, ... (%dx%d)\n", job->folder, job->name, number, output->size[0],
                output->size[1]);
