@@ -241,10 +241,12 @@ static bw_status check_light(table owner, const bw_light *light) {
 
 static bw_status check_count(const char *name, const void *items, int count, int most, bw_error *error) {
     if (count < 0 || count > most)
-        return bw_fail(error, BW_ERROR_INPUT, "%s must have 0 to %d entries, not %d", name, most, count);
-    if (count && !items)
-        return bw_fail(error, BW_ERROR_INPUT, "%s is NULL, but its count is %d", name, count);
-    return BW_OK;
+        bw_fail(error, BW_ERROR_INPUT, "%s must have 0 to %d entries, not %d", name, most, count);
+    else if (count && !items)
+        bw_fail(error, BW_ERROR_INPUT, "%s is NULL, but its count is %d", name, count);
+    else
+        return BW_OK;
+    return BW_ERROR_INPUT;
 }
 
 static bw_status check_lists(const bw_scene *scene, bw_error *error) {

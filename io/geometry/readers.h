@@ -8,7 +8,10 @@
 
 #include <limits.h>
 
-static inline bw_status bw_out_of_memory(bw_error *error) { return bw_fail(error, BW_ERROR_DEVICE, "out of memory"); }
+static inline bw_status bw_out_of_memory(bw_error *error) {
+    bw_fail(error, BW_ERROR_DEVICE, "out of memory");
+    return BW_ERROR_DEVICE;
+}
 
 /* ---- geometry.c ---- */
 
