@@ -1,3 +1,4 @@
 target_sources(libbillow PRIVATE
-  bodies.c check.c commands.c counter.c devices.c driver.c edit.c error.c exchange.c fields.c frame.c geometry.c halo.c launch.c layout.c
-  multigrid.c plan.c pool.c pressure.c scene.c sim.c split.c staging.c step.c tally.c team.c worker.c)
+  bodies.c chambers.c check.c colliders.c commands.c counter.c devices.c diffusion.c driver.c edit.c emitters.c error.c
+  exchange.c fields.c forces.c frame.c geometry.c halo.c inside.c launch.c layout.c models.c multigrid.c outlook.c plan.c
+  pool.c pressure.c scene.c sim.c solids.c split.c staging.c step.c tally.c team.c tree.c voxels.c walls.c worker.c)

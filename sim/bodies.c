@@ -1,130 +1,186 @@
-/* Emitters and colliders on the grid. */
+#include "sim/bodies.h"
+
 #include <math.h>
 
 #include "sim/sim.h"
 
-_Static_assert(BW_SHAPE_SPHERE == SPHERE && BW_SHAPE_BOX == BOX, "kernels number shapes as the API does");
-_Static_assert(BW_WALL_OPEN == WALL_OPEN && BW_WALL_SLIP == WALL_SLIP && BW_WALL_PERIODIC == WALL_PERIODIC,
-               "kernels number walls as the API does");
-
-static double clamped(double v, double low, double high) { return fmin(fmax(v, low), high); }
-
-Body bw_body_in_cells(const bw_body *body, const bw_grid *grid) {
-    Body b = {.shape = body->shape};
-    float offset[3], extent[3];
-    for (int k = 0; k < 3; k++) {
-        double centre = (body->position[k] - grid->origin[k]) / grid->cell_size;
-        b.cell[k] = (int)clamped(floor(centre), 0, grid->cells[k]);
-        offset[k] = (float)(centre - b.cell[k]);
-        extent[k] = (float)((b.shape == SPHERE ? body->radius : body->sides[k] / 2) * body->scale / grid->cell_size);
-
-        double axis[3] = {k == 0, k == 1, k == 2};
-        for (int about = 0; about < 3; about++) {
-            double angle = body->rotation[about] * (M_PI / 180), p = axis[(about + 1) % 3], q = axis[(about + 2) % 3];
-            axis[(about + 1) % 3] = p * cos(angle) - q * sin(angle);
-            axis[(about + 2) % 3] = p * sin(angle) + q * cos(angle);
-        }
-        b.axes[k] = (Vec){(float)axis[0], (float)axis[1], (float)axis[2]};
-    }
-    b.offset = (Vec){offset[0], offset[1], offset[2]};
-    b.extent = (Vec){extent[0], extent[1], extent[2]};
-    return b;
-}
+_Static_assert(BW_SHAPE_SPHERE == SPHERE && BW_SHAPE_BOX == BOX && BW_SHAPE_CYLINDER == CYLINDER &&
+                   BW_SHAPE_CAPSULE == CAPSULE && BW_SHAPE_TORUS == TORUS && BW_SHAPE_MESH == MESH &&
+                   BW_SHAPE_VOLUME == VOLUME && BW_SHAPE_POINTS == CLOUD,
+               "kernels number shapes as the API does");
 
 static double part_of(Vec v, int axis) { return axis == 0 ? v.x : axis == 1 ? v.y : v.z; }
 
-/* The cells that a body can touch; with `faces`, also the faces of the far walls. */
-static bw_box bounds_of(const bw_sim *sim, const Body *b, bool faces) {
+/* A body's own axes in the world, and its box before it is scaled. */
+typedef struct Pose {
+    const bw_body *body;
+    double axes[3][3], centre[3], half[3];
+} Pose;
+
+static Pose pose_of(const bw_body *body) {
+    Pose pose = {.body = body};
+    double low[3], high[3];
+    bw_body_axes(body, pose.axes);
+    bw_body_bounds(body, low, high);
+    for (int axis = 0; axis < 3; axis++) {
+        pose.centre[axis] = (low[axis] + high[axis]) / 2;
+        pose.half[axis] = (high[axis] - low[axis]) / 2;
+    }
+    return pose;
+}
+
+/* Along an axis of the world: where the box's centre is, and how far it reaches from there. */
+static double centre_along(const Pose *pose, int axis) {
+    double sum = 0;
+    for (int k = 0; k < 3; k++)
+        sum += pose->centre[k] * pose->axes[k][axis];
+    return pose->body->position[axis] + pose->body->scale * sum;
+}
+
+static double reach_along(const Pose *pose, int axis) {
+    double sum = 0;
+    for (int k = 0; k < 3; k++)
+        sum += pose->half[k] * fabs(pose->axes[k][axis]);
+    return pose->body->scale * sum;
+}
+
+Shape bw_shape_in_cells(const bw_sim *sim, const bw_body *body, unsigned parts) {
+    const bw_grid *grid = &sim->plan.grid;
+    Pose pose = pose_of(body);
+    Shape s = {.body = {.shape = body->shape}};
+    if (parts)
+        s.model = bw_model_of(sim, body, parts, pose.centre, pose.half);
+    double offset[3];
+    for (int k = 0; k < 3; k++) {
+        double centre = (centre_along(&pose, k) - grid->origin[k]) / grid->cell_size;
+        s.body.cell[k] = (int)bw_clamped(floor(centre), 0, grid->cells[k]);
+        offset[k] = centre - s.body.cell[k];
+        s.body.axes[k] = bw_vec(pose.axes[k], 1);
+    }
+    s.body.offset = bw_vec(offset, 1);
+    s.body.extent = bw_vec(pose.half, body->scale / grid->cell_size);
+    return s;
+}
+
+/* A soft edge one cell wide adds 1/12 to a disc's radius squared, and twice that to a ball's. Under this radius the
+ * cells sample it too coarsely, but they cover a box exactly. */
+static const float roundest = 1.5f;
+
+static float matched_ball(float radius) {
+    return radius < roundest ? radius * (float)cbrt(M_PI / 6) : radius - 1 / (12 * radius);
+}
+
+static float matched_disc(float radius) {
+    return radius < roundest ? radius * (float)sqrt(M_PI / 4) : sqrtf(radius * radius - 1.0f / 12);
+}
+
+void bw_match_volume(Shape *shape) {
+    Body *b = &shape->body;
+    Vec e = b->extent;
+    bool is_thin = e.x < roundest, is_tiny = is_thin && e.y < roundest && e.z < roundest;
+    if (b->shape == CLOUD)
+        shape->model.radius = matched_ball(shape->model.radius);
+    if (b->shape >= MESH)
+        return;
+    if (b->shape == SPHERE) {
+        e.x = e.y = e.z = matched_ball(e.x);
+    } else if (b->shape == TORUS) {
+        float ring = e.x - e.y;
+        e.y = matched_disc(e.y);
+        e.x = e.z = is_thin ? sqrtf((float)M_PI * ring * e.y) : ring + e.y;
+    } else if (b->shape != BOX) {
+        float radius = e.x;
+        e.x = e.z = matched_disc(radius);
+        if (b->shape == CAPSULE)
+            e.y -= is_thin ? radius / 3 : 1 / (9 * radius);
+        e.y = b->shape == CAPSULE && !is_thin ? fmaxf(e.y, e.x) : e.y;
+    }
+    b->extent = e;
+    b->shape = is_thin ? BOX : b->shape;
+    for (int k = 0; k < 3 && is_tiny; k++)
+        b->axes[k] = bw_vec((double[]){k == 0, k == 1, k == 2}, 1);
+}
+
+bw_box bw_shape_bounds(const bw_sim *sim, const Shape *shape, bool faces) {
+    const Body *b = &shape->body;
     bw_box box = bw_box_cells(&sim->layout);
     for (int axis = 0; axis < 3; axis++) {
         double reach = 0, centre = b->cell[axis] + part_of(b->offset, axis);
-        for (int k = 0; k < 3; k++)
-            reach += (part_of(b->extent, k) + 1) * fabs(part_of(b->axes[k], axis));
+        for (int k = 0; k < 3; k++) {
+            double blur = shape->model.voxels ? 1 / part_of(shape->model.per_cell, k) : 0;
+            reach += (part_of(b->extent, k) + 1 + blur) * fabs(part_of(b->axes[k], axis));
+        }
         if (b->shape == SPHERE)
             reach = b->extent.x + 1;
         int end = box.high[axis] + (faces && !sim->layout.periodic[axis]);
-        box.low[axis] = (int)clamped(floor(centre - reach), 0, end);
-        box.high[axis] = (int)clamped(ceil(centre + reach), 0, end);
+        box.low[axis] = (int)bw_clamped(floor(centre - reach), 0, end);
+        box.high[axis] = (int)bw_clamped(ceil(centre + reach), 0, end);
     }
     return box;
 }
 
-void bw_place_colliders(bw_sim *sim) {
-    bw_array *solid = bw_pool_take(&sim->pool);
-    bw_fill(&sim->team, 0, bw_box_padded(&sim->layout), (fill_Args){0}, (fill_Fields){solid});
-    for (int k = 0; k < sim->scene.collider_count; k++) {
-        Body b = bw_body_in_cells(&sim->scene.colliders[k].body, &sim->plan.grid);
-        if (b.shape == BOX) {
-            /* A box at least a cell thick has no holes at any angle. The nudge settles sides that lie exactly on
-             * cell centres, so that a plate one cell thick gets one layer. */
-            const float thinnest = 0.5002f, nudge = 0.001f;
-            b.extent = (Vec){fmaxf(b.extent.x, thinnest), fmaxf(b.extent.y, thinnest), fmaxf(b.extent.z, thinnest)};
-            b.offset = (Vec){b.offset.x + nudge, b.offset.y + nudge, b.offset.z + nudge};
-        }
-        bw_solidify(&sim->team, 0, bounds_of(sim, &b, false), (solidify_Args){b}, (solidify_Fields){solid});
-    }
-
-    Walls walls;
-    bw_box box = bw_box_cells(&sim->layout);
-    box.margin = 1;
-    for (int side = 0; side < 6; side++)
-        walls.side[side] = sim->scene.domain.walls[side];
-    for (int axis = 0; axis < 3; axis++) {
-        box.low[axis] -= 1;
-        box.high[axis] += sim->layout.periodic[axis] ? 1 : 2;
-    }
-    bw_classify(&sim->team, 0, box, (classify_Args){walls},
-                (classify_Fields){&sim->kinds, &sim->spans[0], &sim->spans[1], &sim->spans[2], solid});
-    bw_pool_give(&sim->pool, solid);
-    bw_multigrid_prepare(&sim->multigrid, &sim->team, &sim->kinds, walls);
-}
-
-/* A sphere's soft edge, one cell wide, holds the volume of a sharp sphere with radius^3 = R^3 + R / 4, so it is
- * shrunk to match. One too small for the cells to sample becomes a cube, whose coverage is exact. */
-static void match_volume(Body *b) {
-    if (b->shape != SPHERE)
-        return;
-    float radius = b->extent.x, extent = radius - 1 / (12 * radius);
-    if (radius < 1.5f) {
-        extent = radius * (float)cbrt(M_PI / 6);
-        *b = (Body){BOX, {b->cell[0], b->cell[1], b->cell[2]}, b->offset, .axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
-    }
-    b->extent = (Vec){extent, extent, extent};
-}
-
-void bw_stir_round(bw_sim *sim, const bw_body *body, const double from[3]) {
-    const float skin = 2; /* cells */
-    Body b = bw_body_in_cells(body, &sim->plan.grid);
-    b.extent = (Vec){b.extent.x + skin, b.extent.y + skin, b.extent.z + skin};
-    blow_Args args = {.body = b};
-    /* A longer move is a jump, and no faster. */
-    double longest = 2 * skin * sim->plan.grid.cell_size;
+static void displacement_at(const Pose *from, const Pose *to, const double point[3], double moved[3]) {
     for (int axis = 0; axis < 3; axis++)
-        args.velocity[axis] =
-            (float)(clamped(body->position[axis] - from[axis], -longest, longest) * sim->scene.time.fps);
-    bw_array *const *u = sim->velocity.along;
-    bw_blow(&sim->team, 0, bounds_of(sim, &b, true), args, (blow_Fields){u[0], u[1], u[2], &sim->kinds});
+        moved[axis] = to->body->position[axis] - from->body->position[axis];
+    for (int k = 0; k < 3; k++) {
+        double along = 0, growth = to->body->scale / from->body->scale;
+        if (!bw_has_geometry(from->body))
+            growth *= to->half[k] / from->half[k];
+        for (int axis = 0; axis < 3; axis++)
+            along += (point[axis] - from->body->position[axis]) * from->axes[k][axis];
+        for (int axis = 0; axis < 3; axis++)
+            moved[axis] += along * (growth * to->axes[k][axis] - from->axes[k][axis]);
+    }
 }
 
-void bw_run_emitters(bw_sim *sim, bw_velocity velocity, double time, double step) {
-    double fade = sim->scene.fluid.fade;
-    for (const bw_emitter *e = sim->scene.emitters; e < sim->scene.emitters + sim->scene.emitter_count; e++) {
-        double until = fmin(time, e->stop), seconds = until - fmax(time - step, e->start);
-        if (seconds <= 1e-9 * step)
-            continue;
-        /* What is emitted early in the step has already faded by its end. */
-        if (fade > 0)
-            seconds = -expm1(-fade * seconds) / fade * exp(-fade * (time - until));
-        Body b = bw_body_in_cells(&e->body, &sim->plan.grid);
-        match_volume(&b);
-        double density = e->density * seconds;
-        if (density > 0 || e->has_temperature)
-            bw_emit(&sim->team, 0, bounds_of(sim, &b, false),
-                    (emit_Args){b, (float)density, (float)e->temperature, e->has_temperature},
-                    (emit_Fields){sim->density, sim->temperature, &sim->kinds});
-        if (e->has_velocity)
-            bw_blow(&sim->team, 0, bounds_of(sim, &b, true),
-                    (blow_Args){b, {(float)e->velocity[0], (float)e->velocity[1], (float)e->velocity[2]}},
-                    (blow_Fields){velocity.along[0], velocity.along[1], velocity.along[2], &sim->kinds});
+double bw_travel(const bw_sim *sim, const bw_body *from, const bw_body *to) {
+    if (bw_same_body(from, to))
+        return 0;
+    const bw_grid *grid = &sim->plan.grid;
+    Pose p = pose_of(from), q = pose_of(to);
+    double ends[2][3], farthest = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        double start = centre_along(&p, axis), end = centre_along(&q, axis);
+        ends[0][axis] = fmax(fmin(start - reach_along(&p, axis), end - reach_along(&q, axis)), grid->origin[axis]);
+        ends[1][axis] = fmin(fmax(start + reach_along(&p, axis), end + reach_along(&q, axis)),
+                             grid->origin[axis] + grid->cells[axis] * grid->cell_size);
+        /* A sequence may since have left the box of its first file. */
+        if (ends[0][axis] > ends[1][axis] && !(bw_has_geometry(from) && from->geometry->frames > 1))
+            return 0;
+        for (int k = 0; k < 2; k++)
+            ends[k][axis] = bw_clamped(ends[k][axis], start - reach_along(&p, axis), start + reach_along(&p, axis));
     }
+    for (int corner = 0; corner < 8; corner++) {
+        double moved[3];
+        displacement_at(&p, &q, (double[]){ends[corner & 1][0], ends[corner >> 1 & 1][1], ends[corner >> 2][2]}, moved);
+        farthest = fmax(farthest, bw_length(moved));
+    }
+    return farthest / grid->cell_size;
+}
+
+Motion bw_motion_between(const bw_sim *sim, const Body *b, const bw_body *from, const bw_body *to, double rate) {
+    const bw_grid *grid = &sim->plan.grid;
+    Pose p = pose_of(from), q = pose_of(to);
+    double centre[3], at_centre[3];
+    for (int axis = 0; axis < 3; axis++)
+        centre[axis] = grid->origin[axis] + (b->cell[axis] + part_of(b->offset, axis)) * grid->cell_size;
+    displacement_at(&p, &q, centre, at_centre);
+    Motion motion = {.centre = bw_vec(at_centre, rate)};
+    for (int k = 0; k < 3; k++) {
+        double point[3], moved[3];
+        for (int axis = 0; axis < 3; axis++)
+            point[axis] = centre[axis] + part_of(b->axes[k], axis) * grid->cell_size;
+        displacement_at(&p, &q, point, moved);
+        for (int axis = 0; axis < 3; axis++)
+            moved[axis] -= at_centre[axis];
+        motion.slopes[k] = bw_vec(moved, rate);
+    }
+    return motion;
+}
+
+bool bw_same_body(const bw_body *p, const bw_body *q) {
+    return p->shape == q->shape && p->radius == q->radius && p->scale == q->scale && p->height == q->height &&
+           p->minor == q->minor && p->fps == q->fps && bw_same_vector(p->sides, q->sides) &&
+           bw_same_vector(p->position, q->position) && bw_same_vector(p->rotation, q->rotation) &&
+           (!bw_has_geometry(p) || p->geometry->identity == q->geometry->identity);
 }

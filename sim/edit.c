@@ -20,34 +20,48 @@ static bw_status animate(bw_scene *scene, double time, bw_error *error) {
     return BW_OK;
 }
 
-bw_status bw_sim_animate(bw_sim *sim, double time, bw_error *error) { return animate(&sim->scene, time, error); }
+bw_status bw_sim_animate(bw_sim *sim, double time, bw_error *error) {
+    if (time == sim->animated_to)
+        return BW_OK;
+    sim->animated_to = time;
+    return animate(&sim->scene, time, error);
+}
+
+bw_status bw_sim_stage(bw_sim *sim, double time, bw_error *error) {
+    BW_TRY(bw_sim_animate(sim, time, error));
+    return bw_models_update(sim, time, error);
+}
 
 void bw_scene_release(bw_scene *scene) {
     free(scene->emitters);
     free(scene->colliders);
+    free(scene->forces);
 }
 
 bw_status bw_sim_take_scene(bw_sim *sim, const bw_scene *scene, bw_scene *old, bw_error *error) {
     *old = *scene;
     old->emitters = copy_of(scene->emitters, scene->emitter_count, sizeof *scene->emitters);
     old->colliders = copy_of(scene->colliders, scene->collider_count, sizeof *scene->colliders);
-    bw_emitter *ahead = copy_of(scene->emitters, scene->emitter_count, sizeof *scene->emitters);
-    bw_status status = old->emitters && old->colliders && ahead ? animate(old, sim->time, error)
-                                                                : bw_fail(error, BW_ERROR_DEVICE, "out of host memory");
-    if (status != BW_OK) {
-        free(ahead);
-        return status;
-    }
+    old->forces = copy_of(scene->forces, scene->force_count, sizeof *scene->forces);
+    bw_body *earlier = calloc((size_t)scene->emitter_count + 1, sizeof *earlier);
+    bw_mover *movers = calloc((size_t)scene->collider_count + 1, sizeof *movers);
+    bw_status status = old->emitters && old->colliders && old->forces && earlier && movers
+                           ? animate(old, sim->time, error)
+                           : bw_fail(error, BW_ERROR_DEVICE, "out of host memory");
+    free(status == BW_OK ? sim->earlier : earlier);
+    free(status == BW_OK ? sim->movers : movers);
+    BW_TRY(status);
     bw_scene taken = *old;
     *old = sim->scene;
     sim->scene = taken;
-    free(sim->ahead);
-    sim->ahead = ahead;
+    sim->earlier = earlier;
+    sim->movers = movers;
+    for (int k = 0; k < scene->collider_count; k++)
+        movers[k].placed = movers[k].soon = taken.colliders[k].body;
+    sim->animated_to = sim->time;
     sim->edition++;
     return BW_OK;
 }
-
-static bool same_vector(const double p[3], const double q[3]) { return p[0] == q[0] && p[1] == q[1] && p[2] == q[2]; }
 
 bool bw_sim_accepts(const bw_sim *sim, const bw_scene *scene) {
     bw_error ignored;
@@ -55,44 +69,65 @@ bool bw_sim_accepts(const bw_sim *sim, const bw_scene *scene) {
         return false;
     bw_grid grid = bw_domain_grid(&scene->domain);
     const bw_grid *own = &sim->plan.grid;
+    const bw_timing *timing = &sim->scene.time;
     return memcmp(grid.cells, own->cells, sizeof grid.cells) == 0 && grid.cell_size == own->cell_size &&
-           same_vector(grid.origin, own->origin) && scene->time.fps == sim->scene.time.fps &&
-           memcmp(scene->domain.walls, sim->scene.domain.walls, sizeof scene->domain.walls) == 0;
+           bw_same_vector(grid.origin, own->origin) &&
+           memcmp(scene->domain.walls, sim->scene.domain.walls, sizeof scene->domain.walls) == 0 &&
+           scene->time.fps == timing->fps && scene->time.speed == timing->speed &&
+           scene->time.preroll == timing->preroll && bw_scene_has_fire(scene) == (sim->fuel != NULL) &&
+           bw_scene_has_color(scene) == (sim->tints[0] != NULL) && (sim->expansion || !bw_needs_expansion(scene));
 }
 
-static bool same_body(const bw_body *p, const bw_body *q) {
-    return p->shape == q->shape && p->radius == q->radius && p->scale == q->scale && same_vector(p->sides, q->sides) &&
-           same_vector(p->position, q->position) && same_vector(p->rotation, q->rotation);
+/* Gives the air round a collider the speed of its move, as if that had taken a frame. */
+static void stir_round(bw_sim *sim, const bw_collider *collider, const double from[3]) {
+    const double fastest = 4, layer = 2; /* cells a frame, and cells */
+    const bw_body *body = &collider->body;
+    double moved[3] = {body->position[0] - from[0], body->position[1] - from[1], body->position[2] - from[2]};
+    double share = fmin(1, fastest * sim->plan.grid.cell_size / bw_length(moved));
+    blow_Args args = {.shape = bw_solid_shape(sim, collider),
+                      .motion = {.centre = bw_vec(moved, share * sim->scene.time.fps / sim->scene.time.speed)}};
+    Body *b = &args.shape.body;
+    b->shape = bw_has_geometry(body) ? BOX : b->shape;
+    b->extent = (Vec){b->extent.x + (float)layer, b->extent.y + (float)layer, b->extent.z + (float)layer};
+    bw_blow_inside(sim, sim->velocity, args);
 }
 
-static void move_colliders(bw_sim *sim, const bw_scene *old) {
+static bw_status move_colliders(bw_sim *sim, const bw_scene *old, bw_error *error) {
     const bw_scene *scene = &sim->scene;
     bool same_list = scene->collider_count == old->collider_count, changed = !same_list;
     for (int k = 0; k < scene->collider_count && same_list; k++) {
-        const bw_body *now = &scene->colliders[k].body, *before = &old->colliders[k].body;
-        changed = changed || !same_body(now, before);
-        if (!same_vector(now->position, before->position))
-            bw_stir_round(sim, now, before->position);
+        const bw_collider *now = &scene->colliders[k], *before = &old->colliders[k];
+        changed = changed || !bw_same_body(&now->body, &before->body) || now->filled != before->filled ||
+                  now->moves != before->moves;
+        if (!bw_same_vector(now->body.position, before->body.position))
+            stir_round(sim, now, before->body.position);
     }
-    if (changed) {
-        bw_place_colliders(sim);
-        bw_clear_solids(sim);
-    }
+    if (!changed)
+        return BW_OK;
+    BW_TRY(bw_place_colliders(sim, error));
+    bw_clear_solids(sim);
+    return BW_OK;
+}
+
+static bw_status follow_scene(bw_sim *sim, const bw_scene *old, bw_error *error) {
+    const bw_initial *initial = &sim->scene.initial;
+    for (int axis = 0; axis < 3; axis++)
+        if (!(initial->varying >> (BW_FIELD_U + axis) & 1) && initial->velocity[axis] != old->initial.velocity[axis])
+            sim->outside[axis] = (float)initial->velocity[axis];
+    BW_TRY(bw_sim_stage(sim, sim->time, error));
+    BW_TRY(move_colliders(sim, old, error));
+    return bw_team_status(&sim->team, error);
 }
 
 bw_status bw_sim_edit(bw_sim *sim, const bw_scene *scene, bw_error *error) {
     BW_TRY(bw_scene_check(scene, error));
     if (!bw_sim_accepts(sim, scene))
-        return bw_fail(error, BW_ERROR_INPUT, "a running simulation cannot change its grid, walls or frame rate");
+        return bw_fail(error, BW_ERROR_INPUT,
+                       "a running simulation cannot change its grid, walls or timing, or the fields that it needs");
     bw_scene old;
     bw_status status = bw_sim_take_scene(sim, scene, &old, error);
-    if (status == BW_OK) {
-        for (int axis = 0; axis < 3; axis++)
-            if (!(scene->initial.varying >> (BW_FIELD_U + axis) & 1))
-                sim->outside[axis] = (float)scene->initial.velocity[axis];
-        move_colliders(sim, &old);
-        status = bw_team_status(&sim->team, error);
-    }
+    if (status == BW_OK)
+        status = follow_scene(sim, &old, error);
     bw_scene_release(&old);
     return bw_sim_agree(sim, status, error);
 }

@@ -55,6 +55,35 @@ static bw_status check_field(bw_field field, bw_error *error) {
     return (unsigned)field < BW_FIELD_COUNT ? BW_OK : bw_fail(error, BW_ERROR_INPUT, "there is no field %d", field);
 }
 
+void bw_clear(bw_sim *sim, bw_array *field) {
+    bw_fill(&sim->team, 0, bw_box_padded(&sim->layout), (fill_Args){0}, (fill_Fields){field});
+}
+
+bw_array *bw_take_zeros(bw_sim *sim) {
+    bw_array *field = bw_pool_take(&sim->pool);
+    bw_clear(sim, field);
+    return field;
+}
+
+/* Fuel, and the fields that follow from others. Where the scene has no use for one, it is the same everywhere. */
+static void pack_optional(bw_sim *sim, bw_field field, bw_box box, pack_Args args, bw_array *packed) {
+    pack_Fields fields = {packed, sim->fuel, sim->temperature};
+    args.derived = FROM_FUEL;
+    args.factor = (float)sim->scene.fire.burn_rate;
+    args.ignition = (float)sim->scene.fire.ignition;
+    if (field == BW_FIELD_EXPANSION) {
+        fields = (pack_Fields){packed, sim->expansion, &sim->kinds};
+        args.derived = FROM_OUTFLOW;
+        args.factor = (float)(1 / sim->plan.grid.cell_size);
+    } else if (field >= BW_FIELD_RED) {
+        fields = (pack_Fields){packed, sim->tints[field - BW_FIELD_RED], sim->density};
+        args.derived = FROM_TINT;
+    }
+    args.derived = fields.values ? args.derived : FROM_NOTHING;
+    args.factor = fields.values ? args.factor : (float)(field >= BW_FIELD_RED);
+    bw_pack(&sim->team, field == BW_FIELD_FUEL && sim->fuel ? PACK_VALUES : PACK_DERIVED, box, args, fields);
+}
+
 static void queue_read(bw_sim *sim, bw_field field, float *values) {
     Dense dense = dense_of(sim, field);
     bw_array *packed = bw_pool_take(&sim->pool);
@@ -63,7 +92,7 @@ static void queue_read(bw_sim *sim, bw_field field, float *values) {
         box.high[axis] = dense.extent[axis];
     pack_Args args = {.width = dense.extent[0], .height = dense.extent[1]};
     if (field == BW_FIELD_FUEL || field >= BW_FIELD_FLAME) {
-        bw_fill(&sim->team, 0, bw_box_padded(&sim->layout), (fill_Args){0}, (fill_Fields){packed});
+        pack_optional(sim, field, box, args, packed);
     } else if (is_state(field)) {
         bw_pack(&sim->team, PACK_VALUES, box, args, (pack_Fields){packed, state_of(sim, field), NULL});
     } else if (field == BW_FIELD_PRESSURE) {
@@ -91,19 +120,21 @@ bw_status bw_sim_read_start(bw_sim *sim, bw_field field, bw_staging *staging, bw
     return bw_sim_agree(sim, bw_staging_signal(staging, error), error);
 }
 
-static void unpack(bw_sim *sim, bw_field field, unpack_Args args, bw_array *packed) {
-    args.face = field >= BW_FIELD_U ? (int)field - BW_FIELD_U : -1;
-    args.outside = args.face < 0 ? 0 : sim->outside[args.face];
-    bw_unpack(&sim->team, 0, bw_box_padded(&sim->layout), args,
-              (unpack_Fields){state_of(sim, field), packed, &sim->kinds});
-    sim->velocity_is_projected = sim->velocity_is_projected && args.face < 0;
+/* `face` is the axis of a velocity's component, or negative. */
+static void unpack(bw_sim *sim, bw_array *field, int face, unpack_Args args, bw_array *packed) {
+    args.face = face;
+    args.outside = face < 0 ? 0 : sim->outside[face];
+    bw_unpack(&sim->team, 0, bw_box_padded(&sim->layout), args, (unpack_Fields){field, packed, &sim->kinds});
+    sim->velocity_is_projected = sim->velocity_is_projected && face < 0;
     sim->is_measured = false;
 }
 
 void bw_clear_solids(bw_sim *sim) {
-    for (bw_field field = 0; is_state(field); field++)
-        if (state_of(sim, field))
-            unpack(sim, field, (unpack_Args){.source = UNPACK_OWN}, NULL);
+    for (int k = 0; k < BW_SCALARS; k++)
+        if (sim->scalars[k])
+            unpack(sim, sim->scalars[k], -1, (unpack_Args){.source = UNPACK_OWN}, NULL);
+    for (int axis = 0; axis < 3; axis++)
+        unpack(sim, sim->velocity.along[axis], axis, (unpack_Args){.source = UNPACK_OWN}, NULL);
 }
 
 /* With no `values`, every one is `constant`. */
@@ -112,7 +143,7 @@ static bw_status set_field(bw_sim *sim, bw_field field, const float *values, dou
     bw_array *packed = bw_pool_take(&sim->pool);
     if (values)
         move_dense(sim, dense, packed, NULL, values);
-    unpack(sim, field,
+    unpack(sim, state_of(sim, field), (int)field - BW_FIELD_U,
            (unpack_Args){dense.extent[0], dense.extent[1], .source = values ? UNPACK_DENSE : UNPACK_CONSTANT,
                          .constant = (float)constant},
            packed);
@@ -122,7 +153,7 @@ static bw_status set_field(bw_sim *sim, bw_field field, const float *values, dou
 
 static bw_status check_values(bw_field field, const float *values, size_t count, bw_error *error) {
     for (size_t i = 0; i < count; i++)
-        if (!isfinite(values[i]) || (field == BW_FIELD_DENSITY && values[i] < 0))
+        if (!isfinite(values[i]) || ((field == BW_FIELD_DENSITY || field == BW_FIELD_FUEL) && values[i] < 0))
             return bw_fail(error, BW_ERROR_INPUT, "%s cannot be %g, as it is at index %zu", bw_field_name(field),
                            values[i], i);
     return BW_OK;
@@ -132,6 +163,8 @@ bw_status bw_sim_write(bw_sim *sim, bw_field field, const float *values, bw_erro
     BW_TRY(check_field(field, error));
     if (!is_state(field))
         return bw_fail(error, BW_ERROR_INPUT, "%s cannot be written", bw_field_name(field));
+    if (!state_of(sim, field))
+        return bw_fail(error, BW_ERROR_INPUT, "fuel cannot be written, since the scene has no fire");
     BW_TRY(bw_sim_agree(sim, check_values(field, values, dense_of(sim, field).values, error), error));
     return set_field(sim, field, values, 0, error);
 }

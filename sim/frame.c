@@ -4,68 +4,48 @@
 
 #include "sim/sim.h"
 
+static bw_status survey_field(bw_sim *sim, bw_array *field, double tally[TALLY_SLOTS], bw_error *error) {
+    bw_survey(&sim->team, 0, bw_box_runs(&sim->layout), (survey_Args){0}, (survey_Fields){field, &sim->kinds});
+    return bw_team_collect(&sim->team, tally, error);
+}
+
+bw_status bw_count_fluid(bw_sim *sim, bw_error *error) {
+    double tally[TALLY_SLOTS];
+    if (sim->is_surveyed)
+        return BW_OK;
+    BW_TRY(survey_field(sim, sim->density, tally, error));
+    sim->fluid_cells = tally[SUM_A];
+    sim->is_surveyed = true;
+    return BW_OK;
+}
+
 static bw_status measure(bw_sim *sim, bw_error *error) {
     double tally[TALLY_SLOTS], cell = sim->plan.grid.cell_size;
+    BW_TRY(bw_count_fluid(sim, error));
+    if (sim->fuel) {
+        BW_TRY(survey_field(sim, sim->fuel, tally, error));
+        sim->peak_fuel = tally[PEAK_A];
+    }
     bw_array *const *u = sim->velocity.along;
-    bw_measure(&sim->team, 0, bw_box_runs(&sim->layout), (measure_Args){0},
-               (measure_Fields){u[0], u[1], u[2], sim->density, sim->temperature, &sim->kinds});
+    bw_measure(&sim->team, sim->expansion != NULL, bw_box_runs(&sim->layout), (measure_Args){0},
+               (measure_Fields){u[0], u[1], u[2], sim->density, sim->temperature, sim->expansion, &sim->kinds});
     BW_TRY(bw_team_collect(&sim->team, tally, error));
     for (int slot = 0; slot < TALLY_SLOTS; slot++)
-        if (!isfinite(tally[slot]))
+        if (!isfinite(tally[slot] + sim->peak_fuel))
             return bw_fail(error, BW_ERROR_SOLVER, "the simulation blew up in frame %d: a field is out of range",
                            sim->stats.frame);
     sim->is_measured = true;
-    sim->fluid_cells = tally[SUM_C];
     sim->peak_density = tally[PEAK_B];
     sim->peak_temperature = tally[PEAK_C];
     sim->stats.max_speed = tally[PEAK_A];
     sim->stats.mass = tally[SUM_A] * cell * cell * cell;
+    sim->stats.energy = tally[SUM_C] / fmax(sim->fluid_cells, 1);
     sim->stats.divergence_after = sqrt(tally[SUM_B] / fmax(sim->fluid_cells, 1)) / cell;
     return BW_OK;
 }
 
-/* Widens the outlook by the scene as it is now. */
-static void foresee(const bw_sim *sim, double start, double end, bw_outlook *outlook) {
-    const bw_scene *scene = &sim->scene;
-    const bw_grid *grid = &sim->plan.grid;
-    double temperature = sim->peak_temperature, density = sim->peak_density;
-    double across = grid->cell_size * fmax(grid->cells[0], fmax(grid->cells[1], grid->cells[2]));
-    for (int k = 0; k < scene->emitter_count; k++) {
-        const bw_emitter *emitter = &scene->emitters[k];
-        if (emitter->start >= end || emitter->stop <= start)
-            continue;
-        density = fmax(density, sim->peak_density + emitter->density * (end - start));
-        if (emitter->has_temperature)
-            temperature = fmax(temperature, emitter->temperature);
-        for (int axis = 0; axis < 3; axis++) {
-            double travel = fmin(across, fabs(sim->ahead[k].body.position[axis] - emitter->body.position[axis]));
-            outlook->speed = fmax(outlook->speed, travel / (end - start));
-            if (emitter->has_velocity)
-                outlook->speed = fmax(outlook->speed, fabs(emitter->velocity[axis]));
-        }
-    }
-    outlook->acceleration =
-        fmax(outlook->acceleration, fabs(scene->fluid.buoyancy) * temperature + fabs(scene->fluid.weight) * density);
-}
-
-static bw_status look_ahead(bw_sim *sim, double start, double end, bw_outlook *outlook, bw_error *error) {
-    BW_TRY(bw_sim_animate(sim, end, error));
-    memcpy(sim->ahead, sim->scene.emitters, sim->scene.emitter_count * sizeof *sim->ahead);
-    foresee(sim, start, end, outlook);
-    BW_TRY(bw_sim_animate(sim, start, error));
-    foresee(sim, start, end, outlook);
-    return BW_OK;
-}
-
-/* From (speed + 2 x step x acceleration) x step = cfl x cell size. */
-static double steps_a_second(const bw_sim *sim, bw_outlook outlook) {
-    double speed = fmax(sim->speed, outlook.speed), travel = sim->scene.time.cfl * sim->plan.grid.cell_size;
-    return (speed + sqrt(speed * speed + 8 * outlook.acceleration * travel)) / (2 * travel);
-}
-
 static bw_status project(bw_sim *sim, bw_error *error) {
-    if (!sim->is_measured)
-        BW_TRY(measure(sim, error));
+    BW_TRY(bw_drive_closed_faces(sim, error));
     double start = bw_milliseconds();
     BW_TRY(bw_project_velocity(sim, sim->velocity, sim->plan.grid.cell_size, error));
     sim->stats.ms += bw_milliseconds() - start;
@@ -80,7 +60,7 @@ static void clear_counts(bw_sim *sim) {
                             .divergence_before = old.divergence_before,
                             .divergence_after = old.divergence_after,
                             .max_speed = old.max_speed,
-                            .mass = old.mass};
+                            .mass = old.mass, .energy = old.energy};
     memset(sim->team.traffic, 0, sizeof sim->team.traffic);
 }
 
@@ -100,25 +80,36 @@ static void note_traffic(bw_sim *sim) {
 static bw_status take_pair(bw_sim *sim, bw_error *error) {
     double end = sim->stats.time;
     if (!sim->is_mid_frame || sim->outlook_edition != sim->edition) {
-        sim->outlook = (bw_outlook){0};
         sim->outlook_edition = sim->edition;
-        BW_TRY(look_ahead(sim, sim->time, end, &sim->outlook, error));
+        BW_TRY(bw_look_ahead(sim, end, error));
     }
     /* Rounding in the frame times must not cost a pair. */
-    double pairs = fmax(1, ceil((end - sim->time) * steps_a_second(sim, sim->outlook) / 2 - 1e-6));
-    if (sim->stats.steps + 2 * pairs > BW_MAX_STEPS)
+    double left = end - sim->time, seconds = left / fmax(1, ceil(left * bw_steps_a_second(sim) / 2 - 1e-6));
+    if (sim->stats.steps + 2 * left / seconds > BW_MAX_STEPS)
         return bw_fail(
             error, BW_ERROR_SOLVER,
             "the simulation blew up in frame %d: at %.3g m/s and %.3g m/s^2 it would take more than %d steps",
             sim->stats.frame, fmax(sim->speed, sim->outlook.speed), sim->outlook.acceleration, BW_MAX_STEPS);
-    double step = (end - sim->time) / (2 * pairs);
-    BW_TRY(bw_step_pair(sim, sim->time, step, error));
-    sim->is_mid_frame = pairs > 1;
-    sim->time = sim->is_mid_frame ? sim->time + 2 * step : end;
-    if (sim->is_mid_frame)
-        return BW_OK;
-    BW_TRY(bw_sim_animate(sim, end, error));
-    return measure(sim, error);
+    BW_TRY(bw_limit_pair(sim, left, &seconds, error));
+    sim->is_mid_frame = seconds < left;
+    double until = sim->is_mid_frame ? sim->time + seconds : end;
+    BW_TRY(bw_step_pair(sim, sim->time, seconds / 2, until, error));
+    sim->time = until;
+    return sim->is_mid_frame ? BW_OK : measure(sim, error);
+}
+
+/* In frames at the usual pace, so that the outlook stays short. */
+bw_status bw_run_preroll(bw_sim *sim, bw_error *error) {
+    const bw_timing *timing = &sim->scene.time;
+    int64_t frames = timing->preroll > 0 ? (int64_t)fmax(ceil(timing->preroll * timing->fps - 1e-6), 1) : 0;
+    for (int64_t frame = 1; frame <= frames; frame++) {
+        clear_counts(sim);
+        sim->stats.time = frame == frames ? timing->preroll : timing->preroll * (double)frame / (double)frames;
+        do
+            BW_TRY(take_pair(sim, error));
+        while (sim->is_mid_frame);
+    }
+    return BW_OK;
 }
 
 static bw_status step(bw_sim *sim, bw_error *error) {
@@ -128,7 +119,8 @@ static bw_status step(bw_sim *sim, bw_error *error) {
         BW_TRY(measure(sim, error));
     if (!sim->is_mid_frame) {
         clear_counts(sim);
-        sim->stats.time = ++sim->stats.frame / sim->scene.time.fps;
+        const bw_timing *timing = &sim->scene.time;
+        sim->stats.time = timing->preroll + timing->speed * ++sim->stats.frame / timing->fps;
     }
     uint64_t exchanges = sim->team.exchanges;
     double start = sim->stage_start = bw_milliseconds();

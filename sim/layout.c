@@ -71,3 +71,40 @@ bw_box bw_box_padded(const bw_layout *grid) {
     }
     return box;
 }
+
+bool bw_box_is_empty(bw_box box) {
+    return box.low[0] >= box.high[0] || box.low[1] >= box.high[1] || box.low[2] >= box.high[2];
+}
+
+static int lesser(int p, int q) { return p < q ? p : q; }
+static int greater(int p, int q) { return p > q ? p : q; }
+
+bw_box bw_box_overlap(bw_box p, bw_box q) {
+    for (int axis = 0; axis < 3; axis++) {
+        p.low[axis] = greater(p.low[axis], q.low[axis]);
+        p.high[axis] = lesser(p.high[axis], q.high[axis]);
+    }
+    return p;
+}
+
+bw_box bw_box_union(bw_box p, bw_box q) {
+    if (bw_box_is_empty(p) || bw_box_is_empty(q))
+        return bw_box_is_empty(p) ? q : p;
+    for (int axis = 0; axis < 3; axis++) {
+        p.low[axis] = lesser(p.low[axis], q.low[axis]);
+        p.high[axis] = greater(p.high[axis], q.high[axis]);
+    }
+    return p;
+}
+
+bw_box bw_box_grown(bw_box box, int cells) {
+    if (bw_box_is_empty(box))
+        return box;
+    for (int axis = 0; axis < 3; axis++) {
+        int low = box.low[axis] - cells, high = box.high[axis] + cells, count = box.grid->cells[axis];
+        bool wraps = box.grid->periodic[axis] && (low <= 0 || high >= count);
+        box.low[axis] = wraps ? 0 : greater(low, 0);
+        box.high[axis] = wraps ? count : lesser(high, count);
+    }
+    return box;
+}

@@ -56,6 +56,12 @@ bw_box bw_box_runs(const bw_layout *grid);
 /* Runs that also cover the ghost cells beyond walls, which a field's writer must fill. */
 bw_box bw_box_padded(const bw_layout *grid);
 
+bool bw_box_is_empty(bw_box box);
+bw_box bw_box_overlap(bw_box p, bw_box q);
+bw_box bw_box_union(bw_box p, bw_box q);
+/* Within the domain's cells. One that would wrap round a periodic axis takes all of it. */
+bw_box bw_box_grown(bw_box box, int cells);
+
 static inline bw_box bw_box_with(bw_box box, const bw_layout *other) {
     box.other = other;
     return box;

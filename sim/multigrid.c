@@ -85,9 +85,9 @@ static bw_box parents_of(const bw_level *fine, bw_split *shares) {
 
 static bool is_last_split(const bw_level *level) { return !level->layout.whole && level[1].layout.whole; }
 
-void bw_multigrid_prepare(bw_multigrid *grid, bw_team *team, bw_array *kinds, Walls walls) {
+void bw_multigrid_prepare(bw_multigrid *grid, bw_team *team, bw_array *kinds, Walls walls, bw_box changed) {
     bw_level *finest = grid->levels;
-    bw_mark_faces(team, 0, bw_box_with(bw_box_cells(kinds->layout), &finest->layout), (mark_faces_Args){0},
+    bw_mark_faces(team, 0, bw_box_with(changed, &finest->layout), (mark_faces_Args){0},
                   (mark_faces_Fields){&finest->low[RED], &finest->low[BLACK], kinds});
     for (bw_level *fine = finest, *coarse = fine + 1; coarse < finest + grid->count; fine++, coarse++) {
         bw_split shares;

@@ -35,8 +35,8 @@ void bw_board_pair(bw_board board);
 void bw_multigrid_create(bw_multigrid *grid, bw_team *team, const bw_layout *cells);
 void bw_multigrid_destroy(bw_multigrid *grid, bw_team *team);
 
-/* Works out every level's weights. */
-void bw_multigrid_prepare(bw_multigrid *grid, bw_team *team, bw_array *kinds, Walls walls);
+/* Works out every level's weights, after a change to the cells in the box. */
+void bw_multigrid_prepare(bw_multigrid *grid, bw_team *team, bw_array *kinds, Walls walls, bw_box changed);
 
 /* Solves the finest level's black cells, given the red ones; with no red, those count as zero. */
 void bw_multigrid_solve_black(bw_multigrid *grid, bw_team *team, bw_board values, bw_array *source);

@@ -5,7 +5,7 @@
 
 #include "sim/team.h"
 
-enum { BW_MAX_BLOCKS = 20 };
+enum { BW_MAX_BLOCKS = 24 };
 
 typedef struct bw_block {
     bw_array cells, halves[2];

@@ -25,6 +25,7 @@ typedef struct Solve {
     float scale;   /* from a cell's outflow to its source: cell size / step */
     double before; /* the first source, or 0 until there is one */
     double speed;  /* the largest, before the last solve */
+    double swelling; /* the largest expansion */
     double goal, left;
     int iterations;
 } Solve;
@@ -132,9 +133,9 @@ static bw_status iterate(Solve *s, bw_error *error) {
 
 static void diverge(Solve *s, bw_velocity u) {
     bw_sim *sim = s->sim;
-    bw_diverge(&sim->team, 0, bw_box_with(bw_box_runs(&sim->layout), &finest(s)->layout), (diverge_Args){s->scale},
+    bw_diverge(&sim->team, sim->expansion != NULL, bw_box_with(bw_box_runs(&sim->layout), &finest(s)->layout), (diverge_Args){s->scale},
                (diverge_Fields){s->source.colour[RED], s->source.colour[BLACK], u.along[0], u.along[1], u.along[2],
-                                &sim->kinds});
+                                sim->expansion, &sim->kinds});
 }
 
 static bw_box faces_box(const Solve *s) { return bw_box_with(bw_box_padded(&s->sim->layout), &finest(s)->layout); }
@@ -151,7 +152,7 @@ static double root_cells(const Solve *s) { return sqrt(fmax(s->sim->fluid_cells,
 static double norm_of(const Solve *s, double outflow) { return outflow * s->scale * root_cells(s); }
 
 static double goal_at(const Solve *s, double speed) {
-    return margin * fmax(s->sim->scene.fluid.tolerance * s->before, norm_of(s, speed_floor * fmax(speed, 1e-9)));
+    return margin * fmax(s->sim->scene.fluid.tolerance * s->before, norm_of(s, speed_floor * fmax(fmax(speed, s->swelling), 1e-9)));
 }
 
 /* Finds the pressure whose gradient takes `u` to the tolerance. `warm` starts from the pressure as it is. */
@@ -162,6 +163,7 @@ static bw_status solve(Solve *s, bw_velocity u, bool warm, bw_error *error) {
     BW_TRY(check(s, !warm, tally, error));
     s->before = s->before > 0 ? s->before : sqrt(tally[SUM_A]);
     s->speed = tally[PEAK_A];
+    s->swelling = tally[PEAK_B];
     s->goal = goal_at(s, s->speed);
     if (warm && s->left > 2 * s->before)
         BW_TRY(check(s, true, tally, error));
@@ -201,15 +203,26 @@ static bw_status project(Solve *s, bw_velocity velocity, bw_error *error) {
     return BW_OK;
 }
 
+/* Where nothing swells, an earlier shift would only leave its rounding. */
+static bw_status balance(bw_sim *sim, bw_velocity velocity, bw_error *error) {
+    if (sim->chambers.is_shifted && !sim->swells)
+        bw_clear(sim, sim->expansion);
+    BW_TRY(bw_count_fluid(sim, error));
+    return bw_balance_chambers(sim, velocity.along, error);
+}
+
 bw_status bw_project_velocity(bw_sim *sim, bw_velocity velocity, double step, bw_error *error) {
+    BW_TRY(balance(sim, velocity, error));
     Solve s = begin(sim, step);
     bw_status status = project(&s, velocity, error);
+    sim->swelling = s.swelling;
     end(&s);
     return status;
 }
 
 bw_status bw_reflect_velocity(bw_sim *sim, bw_velocity velocity, bw_velocity carried, bw_velocity flow, double step,
                               bw_error *error) {
+    BW_TRY(bw_balance_chambers(sim, velocity.along, error));
     Solve s = begin(sim, step);
     bool warm = sim->pressure_is_useful;
     sim->pressure_is_useful = true;
@@ -220,6 +233,16 @@ bw_status bw_reflect_velocity(bw_sim *sim, bw_velocity velocity, bw_velocity car
                   (mirror_Fields){carried.along[0], carried.along[1], carried.along[2], flow.along[0], flow.along[1],
                                   flow.along[2], velocity.along[0], velocity.along[1], velocity.along[2],
                                   s.pressure.colour[RED], s.pressure.colour[BLACK], &sim->kinds});
+    sim->swelling += 2 * s.swelling;
     end(&s);
     return status == BW_OK ? note_speed(&s, error) : status;
+}
+
+bw_status bw_apply_pressure(bw_sim *sim, bw_velocity velocity, double seconds, bw_error *error) {
+    if (!sim->pressure_is_useful)
+        return BW_OK;
+    Solve s = {.sim = sim, .pressure = sim->pressure, .scale = (float)(sim->plan.grid.cell_size / seconds)};
+    double tally[TALLY_SLOTS];
+    subtract_gradient(&s, velocity);
+    return collect(&s, tally, error);
 }

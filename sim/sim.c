@@ -4,32 +4,50 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Two scalars, the kept pressure, and three velocities: the flow, the carried one, and that with forces added. */
-enum { STATE_BLOCKS = 2 + 1 + 9 };
+/* The kept pressure, and three velocities: the flow, the carried one, and that with forces added. */
+enum { MOTION_BLOCKS = 1 + 9 };
 
-void bw_sim_allocate(bw_sim *sim, const bw_domain *domain) {
+bool bw_needs_expansion(const bw_scene *scene) {
+    bool needs = bw_scene_has_fire(scene) || bw_walls_can_blow(scene);
+    for (int k = 0; k < scene->collider_count; k++)
+        needs = needs || bw_collider_can_move(&scene->colliders[k]);
+    for (int k = 0; k < scene->force_count; k++)
+        needs = needs || scene->forces[k].type == BW_FORCE_BLAST;
+    return needs;
+}
+
+static void allocate_fields(bw_sim *sim, const bw_scene *scene) {
+    bool fire = bw_scene_has_fire(scene), color = bw_scene_has_color(scene), expands = bw_needs_expansion(scene);
+    const bool used[BW_SCALARS] = {true, true, fire, color, color, color};
+    int blocks = MOTION_BLOCKS + bw_projection_blocks(&sim->layout) + expands;
+    for (int k = 0; k < BW_SCALARS; k++)
+        blocks += used[k];
+    bw_pool_create(&sim->pool, &sim->team, blocks, &sim->layout, &sim->multigrid.levels[0].layout);
+    for (int axis = 0; axis < 3; axis++)
+        sim->velocity.along[axis] = bw_pool_take(&sim->pool);
+    for (int k = 0; k < BW_SCALARS; k++)
+        sim->scalars[k] = used[k] ? bw_pool_take(&sim->pool) : NULL;
+    sim->expansion = expands ? bw_pool_take(&sim->pool) : NULL;
+    for (int colour = RED; colour <= BLACK; colour++)
+        sim->pressure.colour[colour] = bw_pool_take_colour(&sim->pool, colour);
+    bw_board_pair(sim->pressure);
+}
+
+void bw_sim_allocate(bw_sim *sim, const bw_scene *scene) {
     const bw_plan *plan = &sim->plan;
     bw_split split = {.slabs = plan->slab_count};
     for (int s = 0; s < plan->slab_count; s++)
         split.starts[s + 1] = plan->slabs[s].first + plan->slabs[s].planes;
     bool periodic[3];
     for (size_t axis = 0; axis < 3; axis++)
-        periodic[axis] = domain->walls[2 * axis] == BW_WALL_PERIODIC;
+        periodic[axis] = scene->domain.walls[2 * axis] == BW_WALL_PERIODIC;
     sim->layout = bw_layout_make(BW_CELLS, plan->grid.cells, periodic, &split);
 
     bw_multigrid_create(&sim->multigrid, &sim->team, &sim->layout);
-    bw_pool_create(&sim->pool, &sim->team, STATE_BLOCKS + bw_projection_blocks(&sim->layout), &sim->layout,
-                   &sim->multigrid.levels[0].layout);
     bw_array_create(&sim->team, &sim->kinds, &sim->layout, 1);
-    for (int axis = 0; axis < 3; axis++) {
+    for (int axis = 0; axis < 3; axis++)
         bw_array_create(&sim->team, &sim->spans[axis], &sim->layout, 1);
-        sim->velocity.along[axis] = bw_pool_take(&sim->pool);
-    }
-    sim->density = bw_pool_take(&sim->pool);
-    sim->temperature = bw_pool_take(&sim->pool);
-    for (int colour = RED; colour <= BLACK; colour++)
-        sim->pressure.colour[colour] = bw_pool_take_colour(&sim->pool, colour);
-    bw_board_pair(sim->pressure);
+    allocate_fields(sim, scene);
 }
 
 static bw_status equip(bw_sim *sim, const bw_scene *scene, const bw_sim_options *options, bw_reserve_fn *reserve,
@@ -41,14 +59,16 @@ static bw_status equip(bw_sim *sim, const bw_scene *scene, const bw_sim_options 
     bw_scene_release(&none);
     BW_TRY(status);
     BW_TRY(bw_team_open(&sim->team, choices, sim->plan.slab_count, options->cluster, error));
-    bw_sim_allocate(sim, &scene->domain);
-    return bw_team_status(&sim->team, error);
+    bw_sim_allocate(sim, scene);
+    BW_TRY(bw_team_status(&sim->team, error));
+    return bw_sim_stage(sim, 0, error);
 }
 
 static bw_status set_frame_zero(bw_sim *sim, bw_error *error) {
-    bw_place_colliders(sim);
+    BW_TRY(bw_sim_agree(sim, bw_place_colliders(sim, error), error));
     BW_TRY(bw_set_initial_fields(sim, error));
-    return bw_sim_project(sim, error);
+    BW_TRY(bw_sim_project(sim, error));
+    return bw_sim_agree(sim, bw_run_preroll(sim, error), error);
 }
 
 bw_status bw_sim_create_with(const bw_scene *scene, const bw_sim_options *options, bw_reserve_fn *reserve, bw_sim **sim,
@@ -72,12 +92,15 @@ void bw_sim_destroy(bw_sim *sim) {
     bw_team_settle(&sim->team);
     bw_multigrid_destroy(&sim->multigrid, &sim->team);
     bw_pool_destroy(&sim->pool, &sim->team);
+    bw_models_destroy(&sim->models, &sim->team);
+    bw_chambers_destroy(&sim->chambers, &sim->team);
     bw_array_destroy(&sim->team, &sim->kinds);
     for (int axis = 0; axis < 3; axis++)
         bw_array_destroy(&sim->team, &sim->spans[axis]);
     bw_team_close(&sim->team);
     bw_scene_release(&sim->scene);
-    free(sim->ahead);
+    free(sim->earlier);
+    free(sim->movers);
     free(sim);
 }
 

@@ -2,8 +2,12 @@
 #ifndef BW_SIM_H
 #define BW_SIM_H
 
+#include "sim/bodies.h"
+#include "sim/chambers.h"
 #include "sim/error.h"
+#include "sim/hash.h"
 #include "sim/multigrid.h"
+#include "sim/numbers.h"
 #include "sim/pool.h"
 
 /* In m/s, on the faces below each cell. */
@@ -18,22 +22,35 @@ typedef struct bw_curls {
 
 /* What the emitters and forces may do to the velocity during a frame. */
 typedef struct bw_outlook {
-    double speed, acceleration;
+    double speed, acceleration, steps_a_second;
 } bw_outlook;
+
+/* A collider where it stands in the cells, and an instant later. */
+typedef struct bw_mover {
+    bw_body placed, soon;
+} bw_mover;
 
 enum { BW_SCALARS = 6 };
 
 struct bw_sim {
-    bw_scene scene;    /* with its own emitters and colliders */
-    bw_emitter *ahead; /* the emitters as they will be at the end of the frame */
-    uint64_t edition;  /* counts the scenes that it has had */
+    bw_scene scene; /* with its own lists */
+    double animated_to;
+    uint64_t edition; /* counts the scenes that it has had */
+    bw_body *earlier; /* each emitter's, at the start of the step */
     bw_plan plan;
     bw_team team;
     bw_layout layout;
     bw_pool pool;
     bw_multigrid multigrid;
     bw_array kinds, spans[3];
-    float outside[3]; /* the velocity of the air beyond open walls */
+    bw_models models;
+    bw_chambers chambers; /* only with an expansion */
+    Walls walls;          /* as the kinds have them */
+    float outside[3];     /* the velocity of the air beyond open walls */
+
+    bw_mover *movers; /* one for each collider */
+    bw_box movers_box;
+    double placed_at, collider_speed; /* cells a second */
 
     bw_velocity velocity;
     /* Fuel is NULL without fire, and the tints without colour. A tint is density x (1 - the smoke's colour). */
@@ -43,8 +60,12 @@ struct bw_sim {
         };
         bw_array *scalars[BW_SCALARS];
     };
+    /* The outflow that each cell aims for, in m/s. NULL unless something can swell, push or blow the air. */
+    bw_array *expansion;
+    bool swells;       /* in this pair, by fire or a blast */
+    double swelling;   /* the most that a cell's outflow can be in the flow, in m/s */
     bw_board pressure; /* the next pair's first guess */
-    bool pressure_is_useful, velocity_is_projected, is_measured;
+    bool pressure_is_useful, velocity_is_projected, is_measured, is_surveyed;
 
     double time;
     bool is_mid_frame;
@@ -54,8 +75,8 @@ struct bw_sim {
     double stage_start;
 
     double fluid_cells;
-    double speed;                          /* the largest component, after the last projection */
-    double peak_density, peak_temperature; /* at the start of the frame */
+    double speed;                                     /* the largest component, after the last projection */
+    double peak_density, peak_temperature, peak_fuel; /* at the start of the frame */
     bw_stats stats;
 };
 
@@ -75,18 +96,38 @@ bw_status bw_plan_with(const bw_scene *scene, const bw_sim_options *options, bw_
 bw_status bw_sim_create_with(const bw_scene *scene, const bw_sim_options *options, bw_reserve_fn *reserve, bw_sim **sim,
                              bw_error *error);
 /* Lays the plan's grid out on the team and allocates every field. */
-void bw_sim_allocate(bw_sim *sim, const bw_domain *domain);
+void bw_sim_allocate(bw_sim *sim, const bw_scene *scene);
+bool bw_needs_expansion(const bw_scene *scene);
 
 /* edit.c */
 /* Copies the scene and animates it to the present. Release `old` whether this succeeds or not. */
 bw_status bw_sim_take_scene(bw_sim *sim, const bw_scene *scene, bw_scene *old, bw_error *error);
 void bw_scene_release(bw_scene *scene);
 bw_status bw_sim_animate(bw_sim *sim, double time, bw_error *error);
+/* Animates, and has the models of that time on the devices. */
+bw_status bw_sim_stage(bw_sim *sim, double time, bw_error *error);
 
-/* step.c: two steps of `step` seconds each, from `time`. */
-bw_status bw_step_pair(bw_sim *sim, double time, double step, bw_error *error);
+/* frame.c */
+/* If the solids have changed. */
+bw_status bw_count_fluid(bw_sim *sim, bw_error *error);
+bw_status bw_run_preroll(bw_sim *sim, bw_error *error);
+
+/* outlook.c */
+bw_status bw_look_ahead(bw_sim *sim, double end, bw_error *error);
+double bw_steps_a_second(const bw_sim *sim);
+
+/* step.c: two steps of `step` seconds each, from `time` to `end`. */
+bw_status bw_step_pair(bw_sim *sim, double time, double step, double end, bw_error *error);
+
+/* forces.c */
 bw_curls bw_take_curls(bw_sim *sim, bw_velocity velocity);
 void bw_give_curls(bw_sim *sim, bw_curls curls);
+/* `time` is the middle of the pair. */
+void bw_add_forces(bw_sim *sim, bw_velocity forced, bw_velocity carried, double time, double step);
+
+/* diffusion.c */
+void bw_conduct(bw_sim *sim, double seconds);
+bw_status bw_add_viscosity(bw_sim *sim, bw_velocity forced, bw_velocity carried, double step, bw_error *error);
 
 /* pressure.c */
 /* The blocks of the pool that a projection needs. */
@@ -96,16 +137,43 @@ bw_status bw_project_velocity(bw_sim *sim, bw_velocity velocity, double step, bw
 /* Mirrors `carried` and `flow` in the projection of `velocity`, which is used up. */
 bw_status bw_reflect_velocity(bw_sim *sim, bw_velocity velocity, bw_velocity carried, bw_velocity flow, double step,
                               bw_error *error);
+/* Accelerates by the kept pressure for so long. */
+bw_status bw_apply_pressure(bw_sim *sim, bw_velocity velocity, double seconds, bw_error *error);
 
-/* bodies.c */
-Body bw_body_in_cells(const bw_body *body, const bw_grid *grid);
-void bw_place_colliders(bw_sim *sim);
-/* Gives the air round a body the speed of a move from `from` within one frame. */
-void bw_stir_round(bw_sim *sim, const bw_body *body, const double from[3]);
-/* Runs the emitters for the step that ends at `time`. */
+/* emitters.c */
+/* Call it before the scene is animated to the end of a step. */
+void bw_note_emitters(bw_sim *sim);
+/* For the step that ends at `time`. */
 void bw_run_emitters(bw_sim *sim, bw_velocity velocity, double time, double step);
+void bw_blow_inside(bw_sim *sim, bw_velocity velocity, blow_Args args);
+
+/* solids.c */
+/* Thickened where the cells would miss it. */
+Shape bw_solid_shape(const bw_sim *sim, const bw_collider *collider);
+/* Works the cells in the box out afresh, from the scene's colliders as they are. */
+bw_status bw_redo_solids(bw_sim *sim, bw_box box, bool keeps_smoke, bw_error *error);
+
+/* colliders.c */
+bool bw_collider_can_move(const bw_collider *collider);
+bw_status bw_place_colliders(bw_sim *sim, bw_error *error);
+bw_status bw_move_colliders(bw_sim *sim, bw_velocity velocity, double time, bw_error *error);
+/* Gives the faces of walls and colliders their velocities. */
+bw_status bw_drive_closed_faces(bw_sim *sim, bw_error *error);
+/* Shortens a pair of `seconds` so that no collider goes too far in it. `left` is the rest of the frame. */
+bw_status bw_limit_pair(bw_sim *sim, double left, double *seconds, bw_error *error);
+
+/* walls.c */
+Walls bw_walls_of(const bw_domain *domain);
+bool bw_walls_can_blow(const bw_scene *scene);
+void bw_drive_walls(bw_sim *sim, bw_velocity velocity);
+/* Warms the air that walls blow in, and stands in for viscosity and conduction where the fluid has none. */
+void bw_touch_walls(bw_sim *sim, bw_velocity velocity, double step);
+/* `face` is a velocity's component, or CENTRES. */
+Edge bw_edge_at(const bw_sim *sim, int side, int face);
 
 /* fields.c */
+void bw_clear(bw_sim *sim, bw_array *field);
+bw_array *bw_take_zeros(bw_sim *sim);
 /* Zeroes the fields in solids and on closed faces. */
 void bw_clear_solids(bw_sim *sim);
 bw_status bw_set_initial_fields(bw_sim *sim, bw_error *error);

@@ -27,11 +27,11 @@ static void cut_planes(bw_plan *plan, const double *weights, int grain) {
     }
 }
 
-static void count_bytes(const bw_planner *planner, const bw_domain *domain, bw_plan *plan) {
+static void count_bytes(const bw_planner *planner, bw_plan *plan) {
     bw_sim *dry = memset(planner->dry, 0, sizeof *dry);
     dry->plan = *plan;
     dry->team.count = plan->slab_count;
-    bw_sim_allocate(dry, domain);
+    bw_sim_allocate(dry, planner->scene);
     if (planner->reserve)
         planner->reserve(&dry->team, &dry->layout, planner->scene);
     for (int s = 0; s < plan->slab_count; s++)
@@ -86,7 +86,7 @@ bw_status bw_split_plan(const bw_planner *planner, int resolution, bw_plan *plan
     /* A device that is short of memory hands planes to the others, until all fit or all are short. */
     for (int tries = 0, overfull = 0; tries < MOST_TRIES && overfull < slabs; tries++) {
         cut_planes(plan, weights, grain);
-        count_bytes(planner, &domain, plan);
+        count_bytes(planner, plan);
         overfull = 0;
         for (int s = 0; s < slabs; s++) {
             double room = room_on(plan, planner->dry, s, error);

@@ -2,6 +2,7 @@
  *
  * The first step of a pair sweeps along X, Y and Z and the second along Z, Y and X, which makes the splitting
  * second order. Forces act at the middle of the pair, and the reflection carries them into its second step. */
+#include <float.h>
 #include <math.h>
 
 #include "sim/sim.h"
@@ -65,25 +66,40 @@ static bw_velocity advect_velocity(const Step *step, bw_velocity u, int parts) {
     return u;
 }
 
+/* The second may be the first again. */
+static void transport_pair(const Step *step, int parts, bw_array **first, bw_array **second, const double decay[2]) {
+    bw_sim *sim = step->sim;
+    double seconds = step->seconds / parts;
+    float cells = (float)(seconds / sim->plan.grid.cell_size), coldest = second == &sim->temperature ? -FLT_MAX : 0;
+    const transport_Args stages[] = {
+        {cells, 0, -cells, 1, 1, coldest},
+        {cells, -cells, cells, 1, 1, coldest},
+        {cells, cells, 0, (float)exp(-decay[0] * seconds), (float)exp(-decay[1] * seconds), coldest}};
+    for (int sweep = 0; sweep < 3 * parts; sweep++) {
+        int axis = sweep_axis(step, sweep), variant = axis == 1 && step->first_axis == 2 ? ALONG_Y_AFTER_Z : axis;
+        bw_array *next[2] = {bw_pool_take(&sim->pool), bw_pool_take(&sim->pool)};
+        bw_array *const *flow = step->flow.along;
+        bw_transport(&sim->team, variant, bw_box_padded(&sim->layout), stages[sweep % 3],
+                     (transport_Fields){next[0], next[1], *first, *second, flow[axis], flow[step->first_axis],
+                                        flow[2 - step->first_axis], &sim->kinds, &sim->spans[axis]});
+        replace(&sim->pool, first, next[0]);
+        replace(&sim->pool, second, next[1]);
+    }
+}
+
 /* With fading and cooling. */
 static void transport_scalars(const Step *step, int parts) {
     bw_sim *sim = step->sim;
-    double seconds = step->seconds / parts;
-    float cells = (float)(seconds / sim->plan.grid.cell_size);
-    const transport_Args stages[] = {{cells, 0, -cells, 1, 1},
-                                     {cells, -cells, cells, 1, 1},
-                                     {cells, cells, 0, (float)exp(-sim->scene.fluid.fade * seconds),
-                                      (float)exp(-sim->scene.fluid.cooling * seconds)}};
-    for (int sweep = 0; sweep < 3 * parts; sweep++) {
-        int axis = sweep_axis(step, sweep), variant = axis == 1 && step->first_axis == 2 ? ALONG_Y_AFTER_Z : axis;
-        bw_array *density = bw_pool_take(&sim->pool), *temperature = bw_pool_take(&sim->pool);
-        bw_array *const *flow = step->flow.along;
-        bw_transport(&sim->team, variant, bw_box_padded(&sim->layout), stages[sweep % 3],
-                     (transport_Fields){density, temperature, sim->density, sim->temperature, flow[axis],
-                                        flow[step->first_axis], flow[2 - step->first_axis], &sim->kinds,
-                                        &sim->spans[axis]});
-        replace(&sim->pool, &sim->density, density);
-        replace(&sim->pool, &sim->temperature, temperature);
+    double fade = sim->scene.fluid.fade;
+    const double decays[BW_SCALARS] = {fade, sim->scene.fluid.cooling, 0, fade, fade, fade};
+    int used[BW_SCALARS + 1], count = 0;
+    for (int k = 0; k < BW_SCALARS; k++)
+        if (sim->scalars[k])
+            used[count++] = k;
+    for (int k = 0; k < count; k += 2) {
+        int first = used[k], second = used[k + 1 < count ? k + 1 : k];
+        transport_pair(step, parts, &sim->scalars[first], &sim->scalars[second],
+                       (double[]){decays[first], decays[second]});
     }
 }
 
@@ -96,62 +112,62 @@ static bw_status carry(const Step *step, bw_velocity *u, bw_error *error) {
         return bw_fail(error, BW_ERROR_SOLVER, "the simulation blew up in frame %d: the speed leapt to %.3g m/s",
                        sim->stats.frame, sim->speed);
     *u = advect_velocity(step, *u, (int)parts);
+    bw_note_emitters(sim);
     BW_TRY(bw_sim_animate(sim, step->end, error));
     BW_TRY(bw_team_collect(&sim->team, tally, error));
+    BW_TRY(bw_sim_stage(sim, step->end, error));
     end_stage(sim, BW_STAGE_VELOCITY);
-    transport_scalars(step, (int)fmax(parts, ceil(tally[PEAK_A] * cells / most_squeeze)));
+    transport_scalars(step, (int)fmax(parts, ceil((tally[PEAK_A] + sim->swelling) * cells / most_squeeze)));
     end_stage(sim, BW_STAGE_SCALARS);
     bw_run_emitters(sim, *u, step->end, step->seconds);
+    bw_touch_walls(sim, *u, step->seconds);
     end_stage(sim, BW_STAGE_EMITTERS);
     sim->stats.steps++;
     return BW_OK;
 }
 
-bw_curls bw_take_curls(bw_sim *sim, bw_velocity velocity) {
-    bw_curls curls;
-    bw_array **curl = curls.parts, *const *u = velocity.along;
-    for (int k = 0; k < BW_COUNT(curls.parts); k++)
-        curl[k] = bw_pool_take(&sim->pool);
-    bw_curl(&sim->team, 0, bw_box_padded(&sim->layout), (curl_Args){0},
-            (curl_Fields){curl[0], curl[1], curl[2], curl[3], u[0], u[1], u[2], &sim->kinds});
-    return curls;
+/* For one step. Its expansion is spread over the pair. */
+static void burn(bw_sim *sim, double step) {
+    const bw_fire *fire = &sim->scene.fire;
+    if (!sim->fuel)
+        return;
+    bw_burn(&sim->team, 0, bw_box_runs(&sim->layout),
+            (burn_Args){(float)fire->ignition, (float)-expm1(-fire->burn_rate * step), (float)fire->heat,
+                        (float)fire->soot, (float)(fire->expansion * sim->plan.grid.cell_size / (2 * step))},
+            (burn_Fields){sim->density, sim->temperature, sim->fuel, sim->expansion, &sim->kinds});
+    sim->swells = true;
 }
 
-void bw_give_curls(bw_sim *sim, bw_curls curls) {
-    for (int k = 0; k < BW_COUNT(curls.parts); k++)
-        bw_pool_give(&sim->pool, curls.parts[k]);
-}
-
-static bw_velocity add_forces(bw_sim *sim, bw_velocity u, double seconds) {
-    const bw_fluid *fluid = &sim->scene.fluid;
-    bool confined = fluid->vorticity > 0;
-    bw_curls curls = confined ? bw_take_curls(sim, u) : (bw_curls){0};
-    bw_array *const *curl = curls.parts;
-    bw_velocity next = take_velocity(&sim->pool);
-    bw_accelerate(&sim->team, confined, bw_box_padded(&sim->layout),
-                  (accelerate_Args){(float)(fluid->buoyancy * seconds),
-                                    (float)(fluid->weight * seconds),
-                                    (float)(fluid->vorticity * seconds),
-                                    {sim->outside[0], sim->outside[1], sim->outside[2]}},
-                  (accelerate_Fields){next.along[0], next.along[1], next.along[2], u.along[0], u.along[1], u.along[2],
-                                      sim->density, sim->temperature, curl[0], curl[1], curl[2], curl[3], &sim->kinds});
-    bw_give_curls(sim, curls);
+/* Heat comes half before the forces and half after, so that they see the middle of the pair. */
+static bw_status add_forces(bw_sim *sim, bw_velocity forced, bw_velocity u, double time, double step, bw_error *error) {
+    if (sim->expansion)
+        bw_clear(sim, sim->expansion);
+    sim->swells = false;
+    burn(sim, step);
+    bw_conduct(sim, step);
+    bw_add_forces(sim, forced, u, time, step);
+    BW_TRY(bw_add_viscosity(sim, forced, u, step, error));
+    burn(sim, step);
+    bw_conduct(sim, step);
     end_stage(sim, BW_STAGE_FORCES);
-    return next;
+    return BW_OK;
 }
 
-bw_status bw_step_pair(bw_sim *sim, double time, double step, bw_error *error) {
+bw_status bw_step_pair(bw_sim *sim, double time, double step, double end, bw_error *error) {
     bw_velocity flow = sim->velocity, u = flow;
 
     BW_TRY(carry(&(Step){sim, step, time + step, flow, 0}, &u, error));
-    bw_velocity forced = add_forces(sim, u, step);
+    bw_velocity forced = take_velocity(&sim->pool);
+    BW_TRY(add_forces(sim, forced, u, time + step, step, error));
     BW_TRY(bw_reflect_velocity(sim, forced, u, flow, step, error));
     give_velocity(&sim->pool, forced);
     end_stage(sim, BW_STAGE_PRESSURE);
 
-    BW_TRY(carry(&(Step){sim, step, time + 2 * step, flow, 2}, &u, error));
+    BW_TRY(carry(&(Step){sim, step, end, flow, 2}, &u, error));
     give_velocity(&sim->pool, flow);
     sim->velocity = u;
+    BW_TRY(bw_move_colliders(sim, u, end, error));
+    end_stage(sim, BW_STAGE_EMITTERS);
     BW_TRY(bw_project_velocity(sim, u, step, error));
     end_stage(sim, BW_STAGE_PRESSURE);
     return BW_OK;

@@ -2,7 +2,7 @@
 #ifndef BW_READERS_H
 #define BW_READERS_H
 
-#include "io/hash.h"
+#include "sim/hash.h"
 #include "sim/error.h"
 #include "sim/geometry.h"
 

@@ -3,7 +3,7 @@
 #ifndef BW_SANDBOX_H
 #define BW_SANDBOX_H
 
-#include "io/hash.h"
+#include "sim/hash.h"
 #include "sim/error.h"
 
 #include <lauxlib.h>

@@ -96,7 +96,7 @@ FN Lanes advected(Field q, int face, int axis, Place at, advect_Args a, Field fl
                       gather(q, at.i + 2 * next, shift * next)};
         s = far;
     }
-    return on_faces(kinds, face, flushed(interpolated(walled(s, below, above), moved)), a.outside[face]);
+    return on_faces(kinds, face, flushed(interpolated(walled(s, below, above), moved)), a.outside[face], s.middle);
 }
 
 KERNEL(advect) {

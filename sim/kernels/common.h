@@ -43,12 +43,15 @@ FN Lanes diagonal(Field f, Place at, int axis, int p, int across, int q) {
 
 FN Lanes along(Field f, Place at, int axis, int p) { return diagonal(f, at, axis, p, 0, 0); }
 
+FN Lanes at_face(Field f, Place at, int face) { return 0.5f * (load(f, at.i) + along(f, at, face, -1)); }
+
 /* A face field's growth across each cell. */
 FN Lanes stretch(Field f, Place at, int axis) { return along(f, at, axis, 1) - load(f, at.i); }
 
-/* What a velocity field holds: `value` on live faces, the outside air's on outer ones, and zero on closed ones. */
-FN Lanes on_faces(Ints kinds, int axis, Lanes value, float outside) {
-    return pick(has(kinds, LIVE_FACE << axis), value, only(has(kinds, OUTER_FACE << axis), splat(outside)));
+/* What a velocity field holds: `value` on live faces, the outside air's on outer ones, and on closed ones the
+ * velocity of the wall or collider, which it had before. */
+FN Lanes on_faces(Ints kinds, int axis, Lanes value, float outside, Lanes before) {
+    return pick(has(kinds, LIVE_FACE << axis), value, pick(has(kinds, OUTER_FACE << axis), splat(outside), before));
 }
 
 #endif

@@ -1,9 +1,20 @@
 /* Kernels that only move values about. */
 #include "sim/kernels/board.h"
+#include "sim/kernels/fire.h"
 
 STRUCT(fill_Args) { float value; };
 #define fill_FIELDS(F) F(WRITE, values, HERE)
 DECLARE(fill, RUNS, 0);
+
+/* Sets the value where the kinds have any of `bits`, or else if `invert`. */
+STRUCT(impose_Args) {
+    float value;
+    int bits, invert;
+};
+#define impose_FIELDS(F) \
+    F(WRITE, values, HERE) \
+    F(READ, kinds, HERE)
+DECLARE(impose, POINTS, 0);
 
 /* Fills the periodic images along X or Y (the variant). The launch runs from -depth to depth along that axis, and
  * the upper half stands for the far side. On a chequerboard an odd cell count changes a cell's colour, so that
@@ -17,15 +28,24 @@ DECLARE(wrap, POINTS, 0);
 /* Between a field and `packed`, this slab's part of an array without padding. */
 #define PACK_VALUES 0
 #define PACK_FLAG 1  /* 1 where the byte has any of `bits`, or else if `invert` */
-#define PACK_BOARD 2 /* `values` is red, on the other grid */
-STRUCT(pack_Args) { int width, height, bits, invert; };
+#define PACK_BOARD 2 /* `values` is red and `other` black, on the other grid */
+#define PACK_DERIVED 3
+/* What is derived from `values` and `other`. */
+#define FROM_FUEL 0 /* and temperature: flame */
+#define FROM_TINT 1 /* and density: colour */
+#define FROM_OUTFLOW 2 /* and kinds: expansion */
+#define FROM_NOTHING 3 /* the factor */
+STRUCT(pack_Args) {
+    int width, height, bits, invert, derived;
+    float factor, ignition;
+};
 #define pack_FIELDS(F)                                    \
     F(WRITE, dense, HERE)                                 \
     F(READ, values, variant == PACK_VALUES ? NEAR : HERE) \
-    F(READ, black, HERE)
+    F(READ, other, HERE)
 DECLARE(pack, POINTS, 0);
 
-/* `face` is the axis of a velocity component, or -1. Values come from one of these. */
+/* `face` is the axis of a velocity component, or negative. Values come from one of these. */
 #define UNPACK_CONSTANT 0
 #define UNPACK_DENSE 1
 #define UNPACK_OWN 2
@@ -43,6 +63,11 @@ DECLARE(unpack, POINTS, 0);
 
 KERNEL(fill) { store(f.values, at.i, splat(a.value)); }
 
+KERNEL(impose) {
+    if (((get_byte(f.kinds, at.i) & a.bits) != 0) != (a.invert == 1))
+        put(f.values, at.i, a.value);
+}
+
 KERNEL(wrap) {
     int count = cells_along(at.grid, variant), c = coordinate(at, variant);
     int image = c < 0 ? c : count + c, origin = (image + REACH * count) % count;
@@ -59,15 +84,28 @@ KERNEL(wrap) {
 
 FN int dense_index(Place at, int width, int height) { return ((at.z - at.grid.first) * height + at.y) * width + at.x; }
 
+FN float derived_from(pack_Args a, Field values, Field other, int i) {
+    if (a.derived == FROM_NOTHING)
+        return a.factor;
+    float value = get(values, i);
+    if (a.derived == FROM_FUEL)
+        return flame_of(value, get(other, i), a.ignition, a.factor);
+    if (a.derived == FROM_TINT)
+        return get(other, i) > 0.0f ? larger(1.0f - value / get(other, i), 0.0f) : 1.0f;
+    return (get_byte(other, i) & FLUID) != 0 ? a.factor * value : 0.0f;
+}
+
 KERNEL(pack) {
     float value = 0.0f;
     if (variant == PACK_VALUES) {
         value = get(f.values, at.i);
     } else if (variant == PACK_FLAG) {
         value = to_float((get_byte(f.values, at.i) & a.bits) != 0 ? 1 - a.invert : a.invert);
+    } else if (variant == PACK_DERIVED) {
+        value = derived_from(a, f.values, f.other, at.i);
     } else {
         int i = index_of(at.other, at.x >> 1, at.y, at.z);
-        value = colour_of(at.x, at.y, at.z) == RED ? get(f.values, i) : get(f.black, i);
+        value = colour_of(at.x, at.y, at.z) == RED ? get(f.values, i) : get(f.other, i);
     }
     put(f.dense, dense_index(at, a.width, a.height), value);
 }

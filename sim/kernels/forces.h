@@ -56,8 +56,6 @@ KERNEL(curl) {
     store(f.swirl, at.i, length_of(x, y, z));
 }
 
-FN Lanes at_face(Field f, Place at, int face) { return 0.5f * (load(f, at.i) + along(f, at, face, -1)); }
-
 /* This face's component of N x curl, N being the way in which the swirl grows. */
 FN Lanes confinement(accelerate_Fields f, Place at, int face) {
     int p = (face + 1) % 3, q = (face + 2) % 3;
@@ -77,9 +75,12 @@ KERNEL(accelerate) {
         v = mad(splat(a.confinement), confinement(f, at, 1), v);
         w = mad(splat(a.confinement), confinement(f, at, 2), w);
     }
-    store(f.new_u, at.i, on_faces(kinds, 0, u, a.outside[0]));
-    store(f.new_v, at.i, on_faces(kinds, 1, v, a.outside[1]));
-    store(f.new_w, at.i, on_faces(kinds, 2, w, a.outside[2]));
+    u = on_faces(kinds, 0, u, a.outside[0], load(f.u, at.i));
+    v = on_faces(kinds, 1, v, a.outside[1], load(f.v, at.i));
+    w = on_faces(kinds, 2, w, a.outside[2], load(f.w, at.i));
+    store(f.new_u, at.i, u);
+    store(f.new_v, at.i, v);
+    store(f.new_w, at.i, w);
 }
 
 #endif

@@ -1,15 +1,16 @@
-/* What the solver needs to know of walls and solids, worked out once. */
+/* What the solver needs to know of walls and solids, worked out when they change. */
 #include "sim/kernels/board.h"
 
-/* The values of bw_wall. */
+/* The values of bw_wall, but that a sticking wall counts as a slipping one unless it blows. */
 #define WALL_OPEN 0
 #define WALL_SLIP 1
 #define WALL_PERIODIC 2
+#define WALL_BLOWS 3
 
 STRUCT(Walls) { int side[6]; };
 
 /* A span byte counts the cells that air can reach along an axis, up to REACH: below in its low four bits, and
- * above in the high ones. One cell beyond an open wall counts. */
+ * above in the high ones. One cell beyond an open or blowing wall counts. */
 STRUCT(classify_Args) { Walls walls; };
 #define classify_FIELDS(F)  \
     F(WRITE, kinds, HERE)   \
@@ -70,7 +71,7 @@ FN int cell_type(Field solid, Walls walls, Place at, int axis, int k) {
         if (c >= 0 && c < cells_along(at.grid, other))
             continue;
         int wall = c < 0 ? walls.side[2 * other] : walls.side[2 * other + 1];
-        type = smaller_int(type, wall == WALL_SLIP ? CELL_SOLID : wall == WALL_OPEN ? CELL_BEYOND : CELL_IMAGE);
+        type = smaller_int(type, wall == WALL_PERIODIC ? CELL_IMAGE : wall == WALL_OPEN ? CELL_BEYOND : CELL_SOLID);
     }
     return type >= CELL_IMAGE && get(solid, at.i + k * stride(at.grid, axis)) != 0.0f ? CELL_SOLID : type;
 }
@@ -80,7 +81,8 @@ FN int span_towards(Field solid, Walls walls, Place at, int axis, int way) {
     int room = walls.side[2 * axis] == WALL_PERIODIC ? REACH : way < 0 ? c + 1 : cells_along(at.grid, axis) - c;
     while (count < smaller_int(room, REACH) && cell_type(solid, walls, at, axis, way * (count + 1)) != CELL_SOLID)
         count++;
-    return count;
+    bool blows = walls.side[2 * axis + (way < 0 ? 0 : 1)] == WALL_BLOWS;
+    return blows && count + 1 == room && count < REACH ? room : count;
 }
 
 KERNEL(classify) {

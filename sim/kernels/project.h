@@ -1,7 +1,8 @@
 /* Between the velocity, on the launch's grid, and the pressure, on the other: the finest chequerboard. */
 #include "sim/kernels/board.h"
 
-/* The pressure's source is -scale x each cell's outflow. Reports |source|^2 and the largest speed. */
+/* The pressure's source is -scale x each cell's outflow. In variant 1, here and in `measure`, that is less the
+ * expansion: the outflow aimed for. Reports |source|^2, the largest speed, and the largest expansion. */
 STRUCT(diverge_Args) { float scale; };
 #define diverge_FIELDS(F) \
     F(WRITE, red, HERE)   \
@@ -9,8 +10,9 @@ STRUCT(diverge_Args) { float scale; };
     F(READ, u, FLAT)      \
     F(READ, v, FLAT)      \
     F(READ, w, NEAR)      \
+    F(READ, expansion, HERE) \
     F(READ, kinds, HERE)
-DECLARE(diverge, RUNS, SLOT(SUM_A) | SLOT(PEAK_A));
+DECLARE(diverge, RUNS, SLOT(SUM_A) | SLOT(PEAK_A) | SLOT(PEAK_B));
 
 /* Subtracts scale x the pressure's gradient, and reports the largest speed. */
 STRUCT(project_Args) { float scale; };
@@ -41,7 +43,7 @@ STRUCT(mirror_Args) { float scale; };
     F(READ, kinds, HERE)
 DECLARE(mirror, RUNS, SLOT(PEAK_A));
 
-/* Reports the sum of density, of outflow squared and of fluid cells, and the largest speed, density and |temperature|.
+/* Reports the sum of density, of outflow squared and of energy, and the largest speed, density and |temperature|.
  */
 STRUCT(measure_Args) { int unused; };
 #define measure_FIELDS(F)      \
@@ -50,15 +52,28 @@ STRUCT(measure_Args) { int unused; };
     F(READ, w, NEAR)           \
     F(READ, density, HERE)     \
     F(READ, temperature, HERE) \
+    F(READ, expansion, HERE) \
     F(READ, kinds, HERE)
 DECLARE(measure, RUNS, SLOT(TALLY_SLOTS) - 1);
+
+/* Reports the number of fluid cells, and a field's largest magnitude in them. */
+STRUCT(survey_Args) { int unused; };
+#define survey_FIELDS(F) \
+    F(READ, values, HERE) \
+    F(READ, kinds, HERE)
+DECLARE(survey, RUNS, SLOT(SUM_A) | SLOT(PEAK_A));
 
 #ifdef KERNEL_BODIES
 
 STRUCT(Faces) { Lanes u, v, w; };
 
-FN Lanes outflow(Field u, Field v, Field w, Place at, Ints kinds) {
-    return only(has(kinds, FLUID), stretch(u, at, 0) + stretch(v, at, 1) + stretch(w, at, 2));
+FN Lanes outflow(Field u, Field v, Field w, Place at, Ints kinds, Lanes aim) {
+    return only(has(kinds, FLUID), stretch(u, at, 0) + stretch(v, at, 1) + stretch(w, at, 2) - aim);
+}
+
+FN Lanes both_squares(Field f, Place at, int axis) {
+    Lanes low = load(f, at.i), high = along(f, at, axis, 1);
+    return mad(low, low, high * high);
 }
 
 FN Faces faces_at(Field u, Field v, Field w, int i) {
@@ -100,7 +115,9 @@ FN Faces mirrored(Faces s, Faces centre) {
 
 KERNEL(diverge) {
     Ints kinds = load_bytes(f.kinds, at.i);
-    Lanes source = -a.scale * outflow(f.u, f.v, f.w, at, kinds);
+    Lanes aim = variant == 1 ? only(has(kinds, FLUID), load(f.expansion, at.i)) : zeros();
+    Lanes source = -a.scale * outflow(f.u, f.v, f.w, at, kinds, aim);
+    REPORT(PEAK_B, aim);
     REPORT(SUM_A, source * source);
     REPORT(PEAK_A, fastest(kinds, faces_at(f.u, f.v, f.w, at.i)));
     store_woven(f.red, f.black, index_of(at.other, at.x >> 1, at.y, at.z), colour_of(0, at.y, at.z), source);
@@ -126,13 +143,20 @@ KERNEL(mirror) {
 KERNEL(measure) {
     Ints kinds = load_bytes(f.kinds, at.i);
     Mask fluid = has(kinds, FLUID);
-    Lanes loss = outflow(f.u, f.v, f.w, at, kinds), density = only(fluid, load(f.density, at.i));
+    Lanes loss = outflow(f.u, f.v, f.w, at, kinds, variant == 1 ? load(f.expansion, at.i) : zeros());
+    Lanes density = only(fluid, load(f.density, at.i));
     REPORT(SUM_A, density);
     REPORT(SUM_B, loss * loss);
-    REPORT(SUM_C, only(fluid, splat(1.0f)));
+    REPORT(SUM_C, only(fluid, 0.25f * (both_squares(f.u, at, 0) + both_squares(f.v, at, 1) + both_squares(f.w, at, 2))));
     REPORT(PEAK_A, fastest(kinds, faces_at(f.u, f.v, f.w, at.i)));
     REPORT(PEAK_B, density);
     REPORT(PEAK_C, only(fluid, load(f.temperature, at.i)));
+}
+
+KERNEL(survey) {
+    Mask fluid = has(load_bytes(f.kinds, at.i), FLUID);
+    REPORT(SUM_A, only(fluid, splat(1.0f)));
+    REPORT(PEAK_A, only(fluid, load(f.values, at.i)));
 }
 
 #endif

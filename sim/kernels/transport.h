@@ -1,4 +1,5 @@
-/* Density and temperature moved along one axis in flux form, so that they are conserved and cross no closed face.
+/* Two scalars, such as density and temperature, moved along one axis in flux form, so that they are conserved and cross
+ * no closed face.
  *
  * One sweep alone compresses the air, so each cell holds a volume of it, 1 before the first sweep and after the
  * last (Easter 1993). A face passes whole upstream cells and then part of one until its volume is used up. Values
@@ -15,6 +16,7 @@ STRUCT(transport_Args) {
     float cells;         /* moved at 1 m/s */
     float before, after; /* a cell's volume is 1 + this x the stretch of the axis that sets it */
     float keep_density, keep_temperature;
+    float coldest; /* the least that the second scalar can be */
 };
 
 #define transport_FIELDS(F)                                      \
@@ -28,6 +30,16 @@ STRUCT(transport_Args) {
     F(GATHER, kinds, HERE)                                       \
     F(GATHER, spans, HERE)
 DECLARE(transport, RUNS, 0);
+
+/* Air comes in at ambient temperature. This warms what a wall has blown in, so many cells deep. */
+STRUCT(warm_inflow_Args) {
+    int side;
+    float cells, temperature;
+};
+#define warm_inflow_FIELDS(F)   \
+    F(WRITE, temperature, HERE) \
+    F(READ, spans, HERE)
+DECLARE(warm_inflow, POINTS, 0);
 
 #ifdef KERNEL_BODIES
 
@@ -72,8 +84,9 @@ FN Lanes volume_along(Field f, Place at, int axis, int k, int across, float scal
 }
 
 FN Crossing crossing_at(int side, int axis, int across, Place at, transport_Args a, Field flow, Field setter,
-                        Mask fluid) {
-    Lanes moved = only(fluid, along(flow, at, axis, side) * a.cells);
+                        Mask fluid, Ints span) {
+    /* A collider's faces move, but let nothing through. */
+    Lanes moved = only(both(fluid, has(span, side == 0 ? 15 : 240)), along(flow, at, axis, side) * a.cells);
     Mask rising = less(zeros(), moved);
     Crossing c = {rising, magnitude(moved),
                   pick(rising, volume_along(setter, at, axis, side - 1, across, a.before),
@@ -126,8 +139,8 @@ KERNEL(transport) {
     Lanes before = volume_along(setter, at, axis, 0, earlier, a.before);
     Lanes after = volume_of(stretch(axis == 1 ? f.later : f.flow, at, later), a.after);
 
-    Crossing down = crossing_at(0, axis, earlier, at, a, f.flow, setter, fluid);
-    Crossing up = crossing_at(1, axis, earlier, at, a, f.flow, setter, fluid);
+    Crossing down = crossing_at(0, axis, earlier, at, a, f.flow, setter, fluid, span);
+    Crossing up = crossing_at(1, axis, earlier, at, a, f.flow, setter, fluid, span);
 
     /* Clean air that draws only on clean air stays clean. */
     Lanes beyond = most(down.moved - down.volume, up.moved - up.volume);
@@ -144,7 +157,13 @@ KERNEL(transport) {
         mad(before, temperature.middle, low.temperature - high.temperature) * spread * a.keep_temperature;
     /* Only rounding can make the density negative. */
     store(f.new_density, at.i, only(fluid, flushed(most(zeros(), new_density))));
-    store(f.new_temperature, at.i, only(fluid, flushed(new_temperature)));
+    store(f.new_temperature, at.i, only(fluid, flushed(most(splat(a.coldest), new_temperature))));
+}
+
+KERNEL(warm_inflow) {
+    int c = coordinate(at, a.side >> 1), depth = (a.side & 1) == 0 ? c : cells_along(at.grid, a.side >> 1) - 1 - c;
+    if (((get_byte(f.spans, at.i) >> (4 * (a.side & 1))) & 15) > depth)
+        put(f.temperature, at.i, get(f.temperature, at.i) + a.temperature * smaller(a.cells - to_float(depth), 1.0f));
 }
 
 #endif

@@ -1,0 +1,295 @@
+#include "sim/chambers.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "sim/cluster.h"
+#include "sim/sim.h"
+
+static bw_status out_of_memory(bw_error *error) {
+    return bw_fail(error, BW_ERROR_DEVICE, "out of host memory for the sealed chambers");
+}
+
+static bool append(bw_rows *rows, bw_row row) {
+    if (rows->count == rows->capacity) {
+        bw_row *items = reallocarray(rows->items, 2 * rows->capacity + 1024, sizeof *items);
+        if (!items)
+            return false;
+        rows->items = items;
+        rows->capacity = 2 * rows->capacity + 1024;
+    }
+    rows->items[rows->count++] = row;
+    return true;
+}
+
+/* ---- Rows ---- */
+
+/* The first cell from x on that is not as `fluid` says. */
+static int skip(const uint8_t *kinds, int x, int count, bool fluid) {
+    const uint64_t bits = 0x0101010101010101U * FLUID;
+    for (uint64_t eight; x + 8 <= count; x += 8) {
+        memcpy(&eight, kinds + x, sizeof eight);
+        if ((eight & bits) != (fluid ? bits : 0))
+            break;
+    }
+    while (x < count && !(kinds[x] & FLUID) == !fluid)
+        x++;
+    return x;
+}
+
+static bw_status scan_planes(bw_sim *sim, int slab, int first, int end, bw_rows *rows, bw_error *error) {
+    Layout g = bw_layout_view(&sim->layout, slab);
+    first = first > g.first ? first : g.first;
+    end = end < g.first + g.count ? end : g.first + g.count;
+    if (first >= end)
+        return BW_OK;
+    size_t bytes = (size_t)(end - first) * g.plane;
+    uint8_t *kinds = malloc(bytes);
+    if (!kinds)
+        return out_of_memory(error);
+    bw_device *device = bw_team_device(&sim->team, slab);
+    device->backend->download(device, BW_MAIN, kinds,
+                              bw_array_address(&sim->kinds, slab, (int64_t)(first - g.first) * g.plane), bytes);
+    bw_status status = bw_team_finish(&sim->team, error);
+    for (int line = first * g.ny; line < end * g.ny && status == BW_OK; line++) {
+        const uint8_t *own = kinds + (size_t)(line / g.ny - first) * g.plane + (size_t)(line % g.ny) * g.pitch;
+        for (int x = skip(own, 0, g.nx, false); x < g.nx && status == BW_OK;) {
+            bw_row row = {line, x, skip(own, x, g.nx, true)};
+            status = append(rows, row) ? BW_OK : out_of_memory(error);
+            x = skip(own, row.end, g.nx, false);
+        }
+    }
+    free(kinds);
+    return status;
+}
+
+static bw_status keep_planes(const bw_sim *sim, int first, int end, bw_rows *rows, bw_error *error) {
+    const bw_rows *old = &sim->chambers.own;
+    int ny = sim->layout.cells[1];
+    for (size_t k = 0; k < old->count; k++)
+        if (old->items[k].line >= first * ny && old->items[k].line < end * ny && !append(rows, old->items[k]))
+            return out_of_memory(error);
+    return BW_OK;
+}
+
+static bw_status rescan(bw_sim *sim, int first, int end, bw_error *error) {
+    bw_rows rows = {0};
+    bw_status status = keep_planes(sim, 0, first, &rows, error);
+    for (int s = sim->team.begin; s < sim->team.end && status == BW_OK; s++)
+        status = scan_planes(sim, s, first, end, &rows, error);
+    if (status == BW_OK)
+        status = keep_planes(sim, end, sim->layout.cells[2], &rows, error);
+    free(sim->chambers.own.items);
+    sim->chambers.own = rows;
+    return status;
+}
+
+/* Every rank's rows, for the caller to free. */
+static bw_status gather_rows(bw_cluster *cluster, bw_rows *own, bw_rows *all, bw_error *error) {
+    size_t count = own->count, counts[BW_MAX_SLABS], most = 1;
+    BW_TRY(bw_cluster_gather(cluster, &count, counts, sizeof count, error));
+    for (int rank = 0; rank < cluster->size; rank++)
+        most = counts[rank] > most ? counts[rank] : most;
+    bool fits = (all->items = calloc(most * cluster->size, sizeof(bw_row)));
+    while (fits && own->count < most)
+        fits = append(own, (bw_row){0});
+    own->count = count;
+    if (!fits)
+        return out_of_memory(error);
+    BW_TRY(bw_cluster_gather(cluster, own->items, all->items, most * sizeof(bw_row), error));
+    for (int rank = 0; rank < cluster->size; all->count += counts[rank++])
+        memmove(all->items + all->count, all->items + rank * most, counts[rank] * sizeof(bw_row));
+    return BW_OK;
+}
+
+/* ---- Chambers ---- */
+
+/* Disjoint sets: 0 is the open air, and row k is k + 1. A set's root is its least member. */
+static int root_of(int *parents, int k) {
+    while (parents[k] != k)
+        k = parents[k] = parents[parents[k]];
+    return k;
+}
+
+static void join(int *parents, int p, int q) {
+    p = root_of(parents, p);
+    q = root_of(parents, q);
+    parents[p > q ? p : q] = p > q ? q : p;
+}
+
+static void join_lines(const bw_row *rows, const int *starts, int *parents, int line, int other) {
+    for (int p = starts[line], q = starts[other]; p < starts[line + 1] && q < starts[other + 1];) {
+        if (rows[p].first < rows[q].end && rows[q].first < rows[p].end)
+            join(parents, p + 1, q + 1);
+        *(rows[p].end < rows[q].end ? &p : &q) += 1;
+    }
+}
+
+static void join_rows(const bw_sim *sim, const bw_rows *all, int *starts, int *parents) {
+    const int *n = sim->layout.cells;
+    const bool *periodic = sim->layout.periodic;
+    for (int k = 0; k < (int)all->count; k++) {
+        bw_row row = all->items[k];
+        int y = row.line % n[1], z = row.line / n[1];
+        const bool touches[6] = {row.first == 0, row.end == n[0], y == 0, y == n[1] - 1, z == 0, z == n[2] - 1};
+        parents[k + 1] = k + 1;
+        starts[row.line + 1]++;
+        for (int side = 0; side < 6; side++)
+            parents[k + 1] = touches[side] && sim->walls.side[side] == WALL_OPEN ? 0 : parents[k + 1];
+    }
+    for (int line = 0; line < n[1] * n[2]; line++)
+        starts[line + 1] += starts[line];
+    for (int z = 0, line = 0; z < n[2]; z++)
+        for (int y = 0; y < n[1]; y++, line++) {
+            int first = starts[line], last = starts[line + 1] - 1;
+            if (periodic[0] && first < last && all->items[first].first == 0 && all->items[last].end == n[0])
+                join(parents, first + 1, last + 1);
+            if (y > 0 || periodic[1])
+                join_lines(all->items, starts, parents, line, y > 0 ? line - 1 : line + n[1] - 1);
+            if (z > 0 || periodic[2])
+                join_lines(all->items, starts, parents, line, z > 0 ? line - n[1] : line + (n[2] - 1) * n[1]);
+        }
+}
+
+static void release_tables(bw_chambers *c, bw_team *team) {
+    bw_array_destroy(team, &c->rows);
+    bw_array_destroy(team, &c->sums);
+    free(c->numbers);
+    free(c->lengths);
+}
+
+static bw_status fit_tables(bw_chambers *c, bw_team *team, int places, bw_error *error) {
+    if (places <= c->capacity)
+        return BW_OK;
+    bw_team_settle(team);
+    release_tables(c, team);
+    c->capacity = places + places / 4;
+    bw_split split = {.slabs = team->count};
+    for (int s = 0; s <= team->count; s++)
+        split.starts[s] = s;
+    c->layout = bw_layout_make(BW_PLAIN, (int[]){c->capacity, 1, team->count}, NULL, &split);
+    bw_array_create(team, &c->rows, &c->layout, 2 * sizeof(int));
+    bw_array_create(team, &c->sums, &c->layout, 2 * sizeof(float));
+    c->numbers = calloc((size_t)c->capacity * team->count, sizeof(int));
+    c->lengths = calloc((size_t)c->capacity * team->count, sizeof(int));
+    return c->numbers && c->lengths ? BW_OK : out_of_memory(error);
+}
+
+/* Copies this process's planes of a table from or to the host's copy of all of them. */
+static bw_status move_table(bw_team *team, const bw_array *table, void *host, bool to_host, bw_error *error) {
+    size_t bytes = (size_t)table->layout->cells[0] * table->element;
+    for (int s = team->begin; s < team->end; s++) {
+        bw_device *device = bw_team_device(team, s);
+        if (to_host)
+            device->backend->download(device, BW_MAIN, (char *)host + s * bytes, table->at[s], bytes);
+        else
+            device->backend->upload(device, BW_MAIN, table->at[s], (char *)host + s * bytes, bytes);
+    }
+    return bw_team_finish(team, error);
+}
+
+/* `numbers` has each row's chamber, from 1, or 0 in the open air. */
+static bw_status list_sealed(bw_sim *sim, const bw_rows *all, const int *starts, const int *numbers, bw_error *error) {
+    bw_chambers *c = &sim->chambers;
+    const int *planes = sim->layout.split.starts;
+    int ny = sim->layout.cells[1], most = 0;
+    for (int s = 0; s < sim->team.count; s++) {
+        int count = 0, line = planes[s] * ny, end = planes[s + 1] * ny;
+        for (int k = starts[line]; k < starts[end]; k++)
+            count += numbers[k] > 0;
+        most = count > most ? count : most;
+    }
+    BW_TRY(fit_tables(c, &sim->team, most, error));
+    size_t places = (size_t)c->capacity * sim->team.count;
+    int(*table)[2] = calloc(places + 1, sizeof *table);
+    if (!table)
+        return out_of_memory(error);
+    for (int k = 0, s = 0, place = 0; k < (int)all->count; k++) {
+        bw_row row = all->items[k];
+        while (row.line / ny >= planes[s + 1])
+            place = ++s * c->capacity;
+        if (numbers[k] > 0) {
+            table[place][0] = (row.line / ny - planes[s]) * (int)sim->layout.plane + row.line % ny * sim->layout.pitch + row.first;
+            table[place][1] = row.end - row.first;
+            c->numbers[place++] = numbers[k] - 1;
+        }
+    }
+    for (size_t place = 0; place < places; place++)
+        c->lengths[place] = table[place][1];
+    bw_status status = move_table(&sim->team, &c->rows, table, false, error);
+    free(table);
+    return status;
+}
+
+static bw_status label(bw_sim *sim, const bw_rows *all, bw_error *error) {
+    size_t lines = (size_t)sim->layout.cells[1] * sim->layout.cells[2];
+    int *starts = calloc(lines + all->count + 2, sizeof *starts);
+    if (!starts)
+        return out_of_memory(error);
+    int *parents = starts + lines + 1;
+    join_rows(sim, all, starts, parents);
+    /* A parent comes before its children, so each can take its chamber's number in turn. */
+    sim->chambers.count = 0;
+    for (int k = 1; k <= (int)all->count; k++)
+        parents[k] = parents[k] == k ? ++sim->chambers.count : parents[parents[k]];
+    bw_status status = sim->chambers.count > 0 ? list_sealed(sim, all, starts, parents + 1, error) : BW_OK;
+    free(starts);
+    return status;
+}
+
+bw_status bw_find_chambers(bw_sim *sim, int first, int end, bw_error *error) {
+    BW_TRY(rescan(sim, first, end, error));
+    if (!sim->team.cluster)
+        return label(sim, &sim->chambers.own, error);
+    bw_rows all = {0};
+    bw_status status = gather_rows(sim->team.cluster, &sim->chambers.own, &all, error);
+    if (status == BW_OK)
+        status = label(sim, &all, error);
+    free(all.items);
+    return status;
+}
+
+/* ---- Balance ---- */
+
+/* Turns the rows' sums into their shifts. The order of the rows does not depend on the slabs, so nor do the bits. */
+static bw_status find_shifts(bw_sim *sim, float (*sums)[2], double (*totals)[2], bw_error *error) {
+    const bw_chambers *c = &sim->chambers;
+    size_t places = (size_t)c->capacity * sim->team.count, bytes = c->capacity * sizeof *sums;
+    BW_TRY(move_table(&sim->team, &c->sums, sums, true, error));
+    if (sim->team.cluster) {
+        memcpy(sums + places, sums + (size_t)sim->team.begin * c->capacity, bytes);
+        BW_TRY(bw_cluster_gather(sim->team.cluster, sums + places, sums, bytes, error));
+    }
+    for (size_t k = 0; k < places; k++)
+        if (c->lengths[k] > 0) {
+            totals[c->numbers[k]][0] += (double)sums[k][0] * c->lengths[k] + sums[k][1];
+            totals[c->numbers[k]][1] += c->lengths[k];
+        }
+    for (size_t k = 0; k < places; k++)
+        if (c->lengths[k] > 0)
+            sums[k][0] = (float)(totals[c->numbers[k]][0] / totals[c->numbers[k]][1]);
+    return move_table(&sim->team, &c->sums, sums, false, error);
+}
+
+bw_status bw_balance_chambers(bw_sim *sim, bw_array *const velocity[3], bw_error *error) {
+    bw_chambers *c = &sim->chambers;
+    c->is_shifted = c->count > 0;
+    if (c->count == 0)
+        return BW_OK;
+    bw_box box = bw_box_with(bw_box_cells(&c->layout), &sim->layout);
+    bw_sum_rows(&sim->team, 0, box, (sum_rows_Args){0},
+                (sum_rows_Fields){&c->sums, &c->rows, sim->expansion, velocity[0], velocity[1], velocity[2]});
+    float(*sums)[2] = calloc((size_t)c->capacity * (sim->team.count + 1), sizeof *sums);
+    double(*totals)[2] = calloc(c->count, sizeof *totals);
+    bw_status status = sums && totals ? find_shifts(sim, sums, totals, error) : out_of_memory(error);
+    free(sums);
+    free(totals);
+    BW_TRY(status);
+    bw_shift_rows(&sim->team, 0, box, (shift_rows_Args){0}, (shift_rows_Fields){sim->expansion, &c->rows, &c->sums});
+    return BW_OK;
+}
+
+void bw_chambers_destroy(bw_chambers *chambers, bw_team *team) {
+    release_tables(chambers, team);
+    free(chambers->own.items);
+}

@@ -1,0 +1,33 @@
+/* Air cannot swell in a sealed chamber, nor be blown or pushed into one. So that the pressure has a solution, each
+ * one's expansion is shifted to match its net inflow. */
+#ifndef BW_CHAMBERS_H
+#define BW_CHAMBERS_H
+
+#include "sim/team.h"
+
+/* Fluid cells along X. Its line is z x cells along Y + y. */
+typedef struct bw_row {
+    int line, first, end;
+} bw_row;
+
+typedef struct bw_rows {
+    bw_row *items;
+    size_t count, capacity;
+} bw_rows;
+
+typedef struct bw_chambers {
+    bw_rows own; /* of this process's slabs, in order */
+    /* The rows of all sealed chambers. Each slab has `capacity` places, here and in its plane of the tables. */
+    int count, capacity;
+    int *numbers, *lengths; /* of each row's chamber, and of the row; a free place has no length */
+    bool is_shifted; /* the expansion, by the last balance */
+    bw_layout layout;
+    bw_array rows, sums;
+} bw_chambers;
+
+/* After the planes from `first` up to `end` have changed. */
+bw_status bw_find_chambers(bw_sim *sim, int first, int end, bw_error *error);
+bw_status bw_balance_chambers(bw_sim *sim, bw_array *const velocity[3], bw_error *error);
+void bw_chambers_destroy(bw_chambers *chambers, bw_team *team);
+
+#endif
