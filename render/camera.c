@@ -44,7 +44,8 @@ bw_camera bw_scene_camera(const bw_scene *scene, const int size[2]) {
             for (int k = 0; k < 3; k++)
                 p[k] = grid.origin[k] + (corner >> k & 1) * grid.cells[k] * grid.cell_size - camera.target[k];
             double fitting = fmax(fabs(dot(p, f.right)) / f.half_width, fabs(dot(p, f.down)) / f.half_height);
-            distance = fmax(distance, fitting / automatic_fill - dot(p, f.forward));
+            distance = fmax(distance, fitting / automatic_fill - (camera.orthographic ? 0 : dot(p, f.forward)));
+            distance = fmax(distance, -dot(p, f.forward));
         }
         for (int k = 0; k < 3; k++)
             camera.position[k] = camera.target[k] - distance * f.forward[k];
@@ -53,18 +54,21 @@ bw_camera bw_scene_camera(const bw_scene *scene, const int size[2]) {
     return camera;
 }
 
-void bw_aim_camera(const bw_scene *scene, const int size[2], Vec *eye, Lens *lens) {
+Lens bw_aim_camera(const bw_scene *scene, const int size[2]) {
     bw_grid grid = bw_domain_grid(&scene->domain);
     bw_camera camera = bw_scene_camera(scene, size);
-    double way[3], position[3], corner[3];
-    for (int k = 0; k < 3; k++) {
-        way[k] = camera.target[k] - camera.position[k];
-        position[k] = (camera.position[k] - grid.origin[k]) / grid.cell_size;
-    }
-    Frame f = frame_of(way, camera.fov, size);
+    double way[3], corner[3];
     for (int k = 0; k < 3; k++)
-        corner[k] = f.forward[k] - f.half_width * f.right[k] - f.half_height * f.down[k];
-    double pixel = 2 * f.half_height / size[1];
-    *eye = bw_vec(position, 1);
-    *lens = (Lens){bw_vec(corner, 1), bw_vec(f.right, pixel), bw_vec(f.down, pixel)};
+        way[k] = camera.target[k] - camera.position[k];
+    Frame f = frame_of(way, camera.fov, size);
+    double pixel = 2 * f.half_height / size[1], distance = sqrt(dot(way, way));
+    for (int k = 0; k < 3; k++) {
+        double across = -f.half_width * f.right[k] - f.half_height * f.down[k];
+        corner[k] = f.forward[k] + (camera.orthographic ? 0 : across);
+        camera.position[k] += camera.orthographic ? distance * across : 0;
+    }
+    if (camera.orthographic)
+        pixel *= distance / grid.cell_size;
+    return (Lens){bw_place_in_grid(&grid, camera.position), bw_vec(corner, 1), bw_vec(f.right, pixel),
+                  bw_vec(f.down, pixel), camera.orthographic};
 }

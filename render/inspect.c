@@ -64,7 +64,7 @@ static bw_status find_values(bw_sim *sim, bw_quantity quantity, bw_array *values
     }
 }
 
-bw_status bw_paint_quantity(bw_renderer *r, Vec eye, Lens lens, bw_error *error) {
+bw_status bw_paint_quantity(bw_renderer *r, Lens lens, bw_error *error) {
     bw_sim *sim = r->sim;
     const bw_view *view = &r->view;
     const int *cells = sim->layout.cells;
@@ -74,8 +74,7 @@ bw_status bw_paint_quantity(bw_renderer *r, Vec eye, Lens lens, bw_error *error)
     r->scale[1] = view->limit > 0 ? view->limit : peak > 1e-20 ? peak : 1;
     r->scale[0] = view->quantity == BW_SHOW_PRESSURE ? -r->scale[1] : 0;
 
-    inspect_Args args = {.eye = eye,
-                         .size = {(float)cells[0], (float)cells[1], (float)cells[2]},
+    inspect_Args args = {.size = {(float)cells[0], (float)cells[1], (float)cells[2]},
                          .lens = lens,
                          .low = (float)r->scale[0],
                          .high = (float)r->scale[1],

@@ -80,21 +80,32 @@ static void join_bands(bw_renderer *r) {
 static bw_status queue_picture(bw_renderer *r, bw_error *error) {
     bw_sim *sim = r->sim;
     const bw_look *look = &sim->scene.look;
-    BW_TRY(bw_sim_agree(sim, bw_fit_sheets(r, error), error));
-    Vec eye;
-    develop_Args args = {.background = bw_vec(plain_backdrop, 1), .layers = sim->team.count, .opaque = 1, .gain = 1};
-    bw_aim_camera(&sim->scene, r->layer.layout.cells, &eye, &args.lens);
+    bw_status status = bw_fit_sheets(r, error);
+    BW_TRY(bw_sim_agree(sim, status == BW_OK ? bw_place_props(r, error) : status, error));
+    develop_Args args = {.lens = bw_aim_camera(&sim->scene, r->layer.layout.cells),
+                         .background = bw_vec(plain_backdrop, 1),
+                         .layers = sim->team.count,
+                         .opaque = 1,
+                         .curve = NO_CURVE,
+                         .gain = 1};
     if (r->view.quantity == BW_SHOW_PICTURE) {
-        bw_paint_smoke(r, eye, args.lens);
+        bw_paint_smoke(r, args.lens);
         args.background = bw_vec(look->background, 1);
         args.opaque = !look->transparent;
-        args.is_filmic = 1;
+        args.curve = sim->fuel ? CURVE_ON_LIGHT : CURVE_ON_COLOR;
         args.gain = (float)exp2(look->exposure);
+        args.bloom = (float)look->bloom;
     } else {
-        BW_TRY(bw_paint_quantity(r, eye, args.lens, error));
+        BW_TRY(bw_paint_quantity(r, args.lens, error));
     }
     deal_layers(r);
-    bw_develop(&sim->team, 0, bw_box_cells(&r->band.layout), args, (develop_Fields){&r->band.array, &r->bands.array});
+    bw_box box = bw_box_cells(&r->band.layout);
+    if (args.bloom > 0) {
+        bw_spread_bloom(r, args.lens);
+        box.other = &r->bloom[1].layout;
+    }
+    bw_develop(&sim->team, args.bloom > 0, box, args,
+               (develop_Fields){&r->band.array, &r->bands.array, &r->bloom[1].array});
     join_bands(r);
     return BW_OK;
 }

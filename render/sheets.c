@@ -1,10 +1,15 @@
 /* The renderer's memory, which follows the scene and the view. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "render/renderer.h"
+#include "sim/halo.h"
 
 /* Light is smoother than smoke, so its grid has a fixed ceiling: a picture never limits the simulation. */
 enum { MOST_LIGHT_CELLS = 20000000, PYRAMID_TOP = 6 };
+
+/* Along the longest side, at most. */
+enum { HEARTHS = 8, BLOOM_TOP = 8 };
 
 static void create_sheet(bw_team *team, bw_sheet *sheet, bw_layout_kind kind, const int cells[3], int element,
                          const bw_split *split) {
@@ -22,8 +27,26 @@ static int divide_cells(const int cells[3], int factor, int coarse[3]) {
     return longest;
 }
 
-static void allocate_light(bw_renderer *r, bw_team *team, const bw_layout *grid, const bw_scene *scene) {
-    int light[3], cells[3], depths = scene->light_count * (int)sizeof(float);
+static bw_needs needs_of(const bw_scene *scene, bool has_fire) {
+    bw_needs needs = {.fire = has_fire, .colliders = scene->collider_count};
+    for (int k = 0; k < scene->light_count; k++)
+        needs.suns += scene->lights[k].type == BW_LIGHT_SUN;
+    needs.lamps = scene->light_count - needs.suns;
+    return needs;
+}
+
+static void allocate_fire(bw_renderer *r, bw_team *team, const int bricks[3]) {
+    int cells[3];
+    r->bricks_a_hearth = (divide_cells(bricks, 1, cells) + HEARTHS - 1) / HEARTHS;
+    divide_cells(bricks, r->bricks_a_hearth, cells);
+    create_sheet(team, &r->hearths[0], BW_PLAIN, bricks, HEARTH_FLOATS * sizeof(float), NULL);
+    create_sheet(team, &r->hearths[1], BW_PLAIN, cells, HEARTH_FLOATS * sizeof(float), NULL);
+    create_sheet(team, &r->firelight, BW_PLAIN, bricks, GLEAM_FLOATS * sizeof(float), NULL);
+}
+
+static void allocate_light(bw_renderer *r, bw_team *team, const bw_layout *grid, bw_needs needs) {
+    int light[3], cells[3], depths = needs.suns * (int)sizeof(float);
+    r->needs = needs;
     r->grain = r->levels = 0;
     do
         divide_cells(grid->cells, ++r->grain, light);
@@ -37,10 +60,15 @@ static void allocate_light(bw_renderer *r, bw_team *team, const bw_layout *grid,
         create_sheet(team, &r->pyramid[r->levels], BW_PLAIN, cells, sizeof(float), NULL);
     }
     create_sheet(team, &r->shadows, BW_PLAIN, r->pyramid[1].layout.cells, depths, NULL);
+    if (needs.lamps + needs.fire > 0)
+        create_sheet(team, &r->lamp_shadows, BW_PLAIN, r->pyramid[1].layout.cells,
+                     (needs.lamps + needs.fire) * (int)sizeof(float), NULL);
     divide_cells(light, BRICK, cells);
     for (int k = 0; k < 2; k++)
         create_sheet(team, &r->clearance[k], BW_PLAIN, cells, sizeof(int), NULL);
-    create_sheet(team, &r->prop_table, BW_PLAIN, (int[]){PROP_FLOATS, scene->collider_count, 1}, sizeof(float), NULL);
+    if (needs.fire)
+        allocate_fire(r, team, cells);
+    create_sheet(team, &r->prop_table, BW_PLAIN, (int[]){PROP_WORDS, needs.colliders, 1}, sizeof(float), NULL);
 }
 
 static void allocate_picture(bw_renderer *r, bw_team *team, const int size[2]) {
@@ -56,10 +84,22 @@ static void allocate_picture(bw_renderer *r, bw_team *team, const int size[2]) {
     create_sheet(team, &r->picture, BW_PLAIN, rows, sizeof(int), &first);
 }
 
+static void allocate_bloom(bw_renderer *r, bw_team *team) {
+    const bw_layout *rows = &r->band.layout;
+    int cells[3];
+    create_sheet(team, &r->bloom[r->bloom_levels++], BW_LAYERS, rows->cells, sizeof(Vec), &rows->split);
+    for (bool top = false; !top; r->bloom_levels++) {
+        top = divide_cells(rows->cells, 1 << r->bloom_levels, cells) <= BLOOM_TOP;
+        create_sheet(team, &r->bloom[r->bloom_levels], BW_PLAIN, cells, sizeof(Vec), NULL);
+    }
+}
+
 void bw_renderer_reserve(bw_team *team, const bw_layout *cells, const bw_scene *scene) {
     bw_renderer dry = {0};
-    allocate_light(&dry, team, cells, scene);
+    allocate_light(&dry, team, cells, needs_of(scene, bw_scene_has_fire(scene)));
     allocate_picture(&dry, team, scene->output.size);
+    if (scene->look.bloom > 0)
+        allocate_bloom(&dry, team);
 }
 
 static void release(bw_renderer *r, bw_sheet *const *sheets, int count) {
@@ -71,7 +111,10 @@ static void release(bw_renderer *r, bw_sheet *const *sheets, int count) {
 }
 
 static void release_light(bw_renderer *r) {
-    bw_sheet *sheets[] = {&r->depth, &r->glow, &r->shadows, &r->clearance[0], &r->clearance[1], &r->prop_table};
+    bw_sheet *sheets[] = {&r->depth,      &r->glow,         &r->shadows,    &r->clearance[0], &r->clearance[1],
+                          &r->prop_table, &r->lamp_shadows, &r->hearths[0], &r->hearths[1],   &r->firelight};
+    free(r->props);
+    r->props = NULL;
     release(r, sheets, BW_COUNT(sheets));
     for (int k = 0; k < r->levels; k++)
         release(r, (bw_sheet *[]){&r->pyramid[k]}, 1);
@@ -80,35 +123,13 @@ static void release_light(bw_renderer *r) {
 static void release_picture(bw_renderer *r) {
     bw_sheet *sheets[] = {&r->layer, &r->bands, &r->band, &r->picture};
     release(r, sheets, BW_COUNT(sheets));
+    while (r->bloom_levels > 0)
+        release(r, (bw_sheet *[]){&r->bloom[--r->bloom_levels]}, 1);
 }
 
 void bw_release_sheets(bw_renderer *r) {
     release_light(r);
     release_picture(r);
-}
-
-static bw_status upload_props(bw_renderer *r, bw_error *error) {
-    bw_sim *sim = r->sim;
-    r->props = 0;
-    for (const bw_collider *c = sim->scene.colliders; c < sim->scene.colliders + sim->scene.collider_count; c++) {
-        if (!c->visible)
-            continue;
-        Body b = bw_body_in_cells(&c->body, &sim->plan.grid);
-        Vec centre = {b.offset.x + (float)b.cell[0], b.offset.y + (float)b.cell[1], b.offset.z + (float)b.cell[2]};
-        const struct {
-            Vec vectors[6];
-            float shape;
-        } prop = {{centre, b.extent, b.axes[0], b.axes[1], b.axes[2], bw_vec(c->color, 1)}, (float)b.shape};
-        _Static_assert(sizeof prop == PROP_FLOATS * sizeof(float), "kernels read props as floats");
-        for (int s = sim->team.begin; s < sim->team.end; s++) {
-            bw_device *device = bw_team_device(&sim->team, s);
-            device->backend->upload(device, BW_MAIN, bw_array_address(&r->prop_table.array, s, r->props * PROP_FLOATS),
-                                    &prop, sizeof prop);
-        }
-        BW_TRY(bw_team_finish(&sim->team, error));
-        r->props++;
-    }
-    return bw_team_status(&sim->team, error);
 }
 
 bw_status bw_fit_sheets(bw_renderer *r, bw_error *error) {
@@ -119,13 +140,33 @@ bw_status bw_fit_sheets(bw_renderer *r, bw_error *error) {
         release_picture(r);
         allocate_picture(r, &sim->team, size);
     }
-    if (r->levels == 0 || r->depth.array.element != scene->light_count * (int)sizeof(float) ||
-        r->prop_table.layout.cells[1] != scene->collider_count) {
+    if (scene->look.bloom > 0 && r->bloom_levels == 0)
+        allocate_bloom(r, &sim->team);
+    bw_needs needs = needs_of(scene, sim->fuel);
+    if (!r->props || memcmp(&needs, &r->needs, sizeof needs) != 0) {
         release_light(r);
-        allocate_light(r, &sim->team, &sim->layout, scene);
+        allocate_light(r, &sim->team, &sim->layout, needs);
+        r->props = calloc((size_t)needs.colliders + 1, sizeof *r->props);
     }
-    BW_TRY(bw_team_status(&sim->team, error));
-    bool is_current = r->edition == sim->edition;
-    r->edition = sim->edition;
-    return is_current ? BW_OK : upload_props(r, error);
+    return r->props ? bw_team_status(&sim->team, error) : bw_fail(error, BW_ERROR_DEVICE, "out of host memory");
+}
+
+bw_box bw_box_over(const bw_sheet *coarse, const bw_sheet *fine, int factor, bw_split *shares) {
+    bw_box box = bw_box_with(bw_box_cells(&coarse->layout), &fine->layout);
+    *shares = bw_split_coarsened(&fine->layout.split, factor);
+    box.split = fine->layout.whole ? NULL : shares;
+    return box;
+}
+
+void bw_share_sheet(bw_team *team, bw_sheet *sheet, const bw_split *shares) {
+    bw_share(team, (bw_array *[]){&sheet->array}, 1, shares);
+}
+
+void bw_halve_sheet(bw_team *team, bw_sheet *coarse, bw_sheet *fine) {
+    bw_split shares;
+    bw_shrink(team, 0, bw_box_over(coarse, fine, 2, &shares),
+              (shrink_Args){.values = coarse->array.element / (int)sizeof(float)},
+              (shrink_Fields){&coarse->array, &fine->array});
+    if (!fine->layout.whole)
+        bw_share_sheet(team, coarse, &shares);
 }

@@ -1,5 +1,5 @@
 /* Views of a field in false colour. */
-#include "render/kernels/march.h"
+#include "render/kernels/paint.h"
 #include "sim/kernels/board.h"
 
 #define PROBE_SCALAR 0
@@ -21,7 +21,7 @@ DECLARE(probe, RUNS, SLOT(SUM_A) | SLOT(PEAK_A));
 
 /* Paints a layer as `march` does: a translucent volume, or with variant 1 a slice. */
 STRUCT(inspect_Args) {
-    Vec eye, size;
+    Vec size;
     Lens lens;
     Vec stops[SCALE_STOPS];
     float low, high;  /* the values at the ends of the scale */
@@ -63,9 +63,9 @@ FN Vec scale_color(inspect_Args a, float value) {
     return color;
 }
 
-FN Paint slice_paint(inspect_Args a, Field values, Layout g, Vec ray) {
-    float t = (to_float(a.layer) + 0.5f - part(a.eye, a.axis)) * inverse_of(part(ray, a.axis));
-    Vec p = plus_scaled(a.eye, ray, t);
+FN Paint slice_paint(inspect_Args a, Field values, Layout g, Ray ray) {
+    float t = (to_float(a.layer) + 0.5f - part(ray.from, a.axis)) * inverse_of(part(ray.way, a.axis));
+    Vec p = plus_scaled(ray.from, ray.way, t);
     Paint paint = {thrice(0.0f), 0.0f};
     if (t > 0.0f && p.x >= 0.0f && p.x < a.size.x && p.y >= 0.0f && p.y < a.size.y && p.z >= to_float(g.first) &&
         p.z < to_float(g.first + g.count)) {
@@ -75,19 +75,19 @@ FN Paint slice_paint(inspect_Args a, Field values, Layout g, Vec ray) {
     return paint;
 }
 
-FN Paint volume_paint(inspect_Args a, Field values, Layout g, Vec ray, float jitter) {
-    Stretch whole = through_box(a.eye, ray, thrice(0.0f), a.size);
-    Stretch own = between(whole, a.eye.z, ray.z, to_float(g.first), to_float(g.first + g.count));
-    Vec start = plus_scaled(a.eye, ray, whole.enter + jitter);
+FN Paint volume_paint(inspect_Args a, Field values, Layout g, Ray ray, float jitter) {
+    Stretch whole = through_box(ray.from, ray.way, thrice(0.0f), a.size);
+    Stretch own = between(whole, ray.from.z, ray.way.z, to_float(g.first), to_float(g.first + g.count));
+    Vec start = plus_scaled(ray.from, ray.way, whole.enter + jitter);
     Paint paint = {thrice(0.0f), 0.0f};
     int first = -to_int(floorf(jitter - smaller(own.enter - whole.enter, 1e6f)));
     for (int k = first; to_float(k) + jitter < own.leave - whole.enter && paint.alpha < 0.998f; k++) {
-        Vec p = plus_scaled(start, ray, to_float(k));
-        float value = smooth_density(values, g, p), share = smaller(fabsf(value) / a.high, 1.0f);
+        Vec p = plus_scaled(start, ray.way, to_float(k));
+        float value = smooth_value(values, g, p), share = smaller(fabsf(value) / a.high, 1.0f);
         if (share < 0.002f)
             continue;
         /* A little shading from the upper left gives it form. */
-        float ahead = smooth_density(values, g, plus(p, vec(-0.4f, 0.5f, 0.3f)));
+        float ahead = smooth_value(values, g, plus(p, vec(-0.4f, 0.5f, 0.3f)));
         float lit =
             bounded(0.8f + 0.5f * (fabsf(value) - fabsf(ahead)) / (fabsf(value) + 0.05f * a.high), 0.35f, 1.15f);
         float alpha = 1.0f - expf(-a.extinction * share * sqrtf(share));
@@ -98,7 +98,7 @@ FN Paint volume_paint(inspect_Args a, Field values, Layout g, Vec ray, float jit
 }
 
 KERNEL(inspect) {
-    Vec ray = ray_through(a.lens, at.x, at.y, 0.5f, 0.5f);
+    Ray ray = ray_through(a.lens, true, at.x, at.y, 0.5f, 0.5f);
     put_paint(f.layer, at.i,
               variant == 1 ? slice_paint(a, f.values, at.other, ray)
                            : volume_paint(a, f.values, at.other, ray, scatter(at.x, at.y)));

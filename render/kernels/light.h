@@ -1,5 +1,8 @@
-/* The light that smoke sends to the eye, for each cell of the light grid. */
-#include "render/kernels/optics.h"
+/* Smoke on the light grid, and what it hides of the suns and the sky. */
+#ifndef BW_LIGHT_H
+#define BW_LIGHT_H
+
+#include "render/kernels/fire.h"
 
 /* The mean of the other grid's cells. Variant 0 halves a grid that has `values` floats a cell. The others turn the
  * simulation's density into murk: 1 cell for cell, and 2 with `factor` cells to a side. */
@@ -13,12 +16,13 @@ STRUCT(shrink_Args) {
     F(READ, fine, variant == 0 ? NEAR : variant == 1 ? HERE : FAR)
 DECLARE(shrink, POINTS, 0);
 
-/* 0 for bricks that hold smoke, else FAR_BRICKS. The other grid is the light grid. */
+/* 0 for bricks that hold smoke, or with variant 1 fire; else FAR_BRICKS. The other grid is the light grid. */
 #define FAR_BRICKS 8
 STRUCT(find_smoke_Args) { float threshold; };
 #define find_smoke_FIELDS(F)  \
     F(WRITE, clearance, HERE) \
-    F(READ, murk, FAR)
+    F(READ, murk, FAR)        \
+    F(READ, hearths, HERE)
 DECLARE(find_smoke, POINTS, 0);
 
 /* One pass for each axis turns that into the distance to smoke, in bricks. */
@@ -51,23 +55,7 @@ STRUCT(occlude_Args) {
     F(READ, above, HERE)
 DECLARE(occlude, POINTS, 0);
 
-/* Radiance in two words: the upper halves of red's and green's floats, then blue. */
-STRUCT(shine_Args) {
-    Stage stage;
-    Vec albedo;
-    float anisotropy, bounce;
-};
-#define shine_FIELDS(F)      \
-    F(WRITE, glow, HERE)     \
-    F(READ, depth, HERE)     \
-    F(READ, sky, HERE)       \
-    F(READ, clearance, HERE) \
-    F(READ, props, HERE)
-DECLARE(shine, POINTS, 0);
-
 #ifdef KERNEL_BODIES
-
-FN Vec centre_of(Place at) { return vec(to_float(at.x) + 0.5f, to_float(at.y) + 0.5f, to_float(at.z) + 0.5f); }
 
 FN float mean_within(Field fine, Place at, int n, int values, int value) {
     int gap = (n + REACH) / (REACH + 1), count = 0;
@@ -94,7 +82,7 @@ KERNEL(shrink) {
 }
 
 KERNEL(find_smoke) {
-    float peak = 0.0f;
+    float peak = variant == 1 ? peak_of(hearth_at(f.hearths, at.i).power) : 0.0f;
     for (int z = at.z * BRICK; z < smaller_int(at.z * BRICK + BRICK, at.other.nz); z++) {
         UNROLL
         for (int k = 0; k < BRICK * BRICK; k++) {
@@ -144,45 +132,14 @@ KERNEL(shadow) {
     put(f.depth, at.i * a.suns + a.sun, before + murk * a.stretch);
 }
 
-FN float sky_from_above(Field above, Place at) {
-    return trilinear(above, 1, 0, corners_round(at.other, scaled(plus(centre_of(at), vec(0.0f, 1.0f, 0.0f)), 0.5f)));
+FN float sky_from_above(Field above, Layout g, Place at) {
+    return trilinear(above, 1, 0, corners_round(g, scaled(plus(centre_of(at), vec(0.0f, 1.0f, 0.0f)), 0.5f)));
 }
 
 KERNEL(occlude) {
-    float open = a.is_top == 1 ? 1.0f : sky_from_above(f.above, at);
+    float open = a.is_top == 1 ? 1.0f : sky_from_above(f.above, at.other, at);
     put(f.level, at.i, open * (0.4f + 0.6f / (1.0f + a.width * get(f.level, at.i))));
 }
 
-/* Henyey and Greenstein's phase function, times 4 pi. */
-FN float phase(float g, float cosine) {
-    float d = 1.0f + g * g - 2.0f * g * cosine;
-    return (1.0f - g * g) / (d * sqrtf(d));
-}
-
-FN int upper_half(float v) { return ((float_bits(v) + 0x8000) >> 16) & 0xffff; }
-
-KERNEL(shine) {
-    if (get_int(f.clearance, index_of(coarser(at.grid, BRICK), at.x / BRICK, at.y / BRICK, at.z / BRICK)) > 1)
-        return;
-    Vec p = scaled(centre_of(at), a.stage.grain), view = unit(minus(p, a.stage.eye));
-    float open = sky_from_above(f.sky, at);
-    Vec ambient = plus_scaled(scaled(a.stage.sky, 0.8f), a.stage.ground, 0.3f);
-    Vec light = scaled(ambient, open * sky_past_props(f.props, a.stage.props, -1, p));
-    for (int k = 0; k < a.stage.suns; k++) {
-        Sun sun = a.stage.sun[k];
-        float depth = get(f.depth, at.i * a.stage.suns + k), cosine = inner(view, sun.towards);
-        float past = light_past_props(f.props, a.stage.props, -1, p, sun.towards);
-        /* Each further order of scattering reaches deeper, is more even, and has been tinted once more (after
-         * Wrenninge, Kulla and Lundqvist 2013). The last also creeps round colliders and fades in crevices. */
-        float once = 0.5f * phase(a.anisotropy, cosine) * expf(-depth) * past;
-        float twice = 0.5f * a.bounce * phase(0.5f * a.anisotropy, cosine) * expf(-0.35f * depth) * past;
-        float often = 0.4f * a.bounce * blend(0.3f, 1.0f, past) * blend(0.25f, 1.0f, open) / (1.0f + 0.25f * depth);
-        Vec orders = plus(thrice(once), times(a.albedo, plus_scaled(thrice(twice), times(a.albedo, a.albedo), often)));
-        light = plus(light, times(sun.color, orders));
-    }
-    light = times(light, a.albedo);
-    put_int(f.glow, 2 * at.i, (upper_half(light.x) << 16) | upper_half(light.y));
-    put_int(f.glow, 2 * at.i + 1, float_bits(light.z));
-}
-
+#endif
 #endif

@@ -4,15 +4,32 @@
 
 #include "sim/kernels/shapes.h"
 
-#define MAX_SUNS 8
+#define MAX_LIGHTS 8
 #define BRICK 4 /* light cells along a brick's side */
 
-/* Floats in the `props` field for each visible collider: centre, extent, three axes, colour, shape. */
-#define PROP_FLOATS 19
+/* Variants of the kernels that shade. Each can do what those before it can. */
+#define PLAIN 0 /* suns, spheres and boxes, in perspective */
+#define RICH 1
+#define FIERY 2
+
+/* With (x, y) in pixels from the top left corner, x right + y down is added to a ray's direction, or to its start if
+ * the rays are parallel. */
+STRUCT(Lens) {
+    Vec eye, way, right, down;
+    int is_parallel;
+};
 
 STRUCT(Sun) {
     Vec towards;
     Vec color; /* of a white surface that faces it */
+};
+
+/* A point or spot light. */
+STRUCT(Lamp) {
+    Vec position, axis;
+    Vec color; /* as a sun's, one cell away */
+    float radius;
+    float outer, inner; /* cosines of the angles from the axis between which it fades */
 };
 
 /* Smoke shows fully from 1 / low to size - 1 / high, and fades outside that. */
@@ -20,19 +37,35 @@ STRUCT(Feather) { Vec size, low, high; };
 
 /* Light is worked out on a grid of its own, split as the simulation is. Every slab holds its coarser versions whole. */
 STRUCT(Stage) {
-    Vec eye, size;
+    Lens lens;
+    Vec size;
     Feather feather;
     Vec sky, ground;
     float grain; /* the width of a light cell */
     int suns, props;
-    Sun sun[MAX_SUNS];
+    Sun sun[MAX_LIGHTS];
+};
+
+/* Firelight counts as one more lamp, after these. */
+STRUCT(Lamps) {
+    int count, has_fire;
+    Lamp lamp[MAX_LIGHTS];
 };
 
 #ifdef KERNEL_BODIES
 
-STRUCT(Prop) {
-    Body body; /* its offset is its centre */
-    Vec color;
+#define ENDLESS 1e30f
+
+STRUCT(Ray) { Vec from, way; };
+
+/* Empty unless enter < leave. */
+STRUCT(Stretch) { float enter, leave; };
+
+/* The light of one source at one point, before any shadow. */
+STRUCT(Beam) {
+    Vec towards, color;
+    float reach;     /* the distance to the source */
+    float dark, lit; /* it is wholly hidden, or wholly clear, when it passes a body at these angles */
 };
 
 /* Eight cells round a point, for trilinear interpolation. */
@@ -43,6 +76,7 @@ STRUCT(Corners) {
 
 FN float blend(float p, float q, float t) { return p + t * (q - p); }
 FN float luminance(Vec c) { return inner(c, vec(0.2126f, 0.7152f, 0.0722f)); }
+FN float peak_of(Vec c) { return larger(c.x, larger(c.y, c.z)); }
 
 FN float eased(float t) {
     t = bounded(t, 0.0f, 1.0f);
@@ -91,57 +125,87 @@ FN Layout coarser(Layout g, int factor) {
 
 FN Vec get_vec(Field f, int i) { return vec(get(f, i), get(f, i + 1), get(f, i + 2)); }
 
-FN Prop prop_at(Field props, int k) {
-    int i = k * PROP_FLOATS;
-    Prop p = {{to_int(get(props, i + 18)),
-               {0, 0, 0},
-               get_vec(props, i),
-               get_vec(props, i + 3),
-               {get_vec(props, i + 6), get_vec(props, i + 9), get_vec(props, i + 12)}},
-              get_vec(props, i + 15)};
-    return p;
+FN void put_vec(Field f, int i, Vec v) {
+    put(f, i, v.x);
+    put(f, i + 1, v.y);
+    put(f, i + 2, v.z);
 }
 
-/* Light from a sun with a soft edge, past one convex body: by the least angle between the ray and the body. */
-FN float light_past(Body b, Vec p, Vec towards) {
-    const float penumbra = 0.05f, golden = 0.618034f;
-    Vec from = turned_into(b, minus(p, b.offset)), way = turned_into(b, towards);
-    float radius = b.shape == SPHERE ? b.extent.x : norm(b.extent), middle = -inner(from, way);
-    float low = larger(middle - radius, 0.01f), high = middle + radius;
-    if (high <= low || norm(plus_scaled(from, way, middle)) > radius + penumbra * high)
-        return 1.0f;
-    float angle = 1.0f;
-    for (int k = 0; k < 18 && angle > 0.0f; k++) {
-        float early = blend(high, low, golden), late = blend(low, high, golden);
-        float at_early = distance_to(b.shape, b.extent, plus_scaled(from, way, early)) / early;
-        float at_late = distance_to(b.shape, b.extent, plus_scaled(from, way, late)) / late;
-        angle = smaller(at_early, at_late);
-        low = at_early < at_late ? low : early;
-        high = at_early < at_late ? late : high;
+FN Vec centre_of(Place at) { return vec(to_float(at.x) + 0.5f, to_float(at.y) + 0.5f, to_float(at.z) + 0.5f); }
+
+/* `q` is in light cells. */
+FN int clearance_at(Field clearance, Layout bricks, Vec q) {
+    return get_int(clearance, index_of(bricks, bounded_int(to_int(q.x) / BRICK, 0, bricks.nx - 1),
+                                       bounded_int(to_int(q.y) / BRICK, 0, bricks.ny - 1),
+                                       bounded_int(to_int(q.z) / BRICK, 0, bricks.nz - 1)));
+}
+
+/* For the cells before, at and after `cell`. The last cell stands in for the one beyond a wall. */
+FN Vec spline_weights(float p, int cell, int count) {
+    float t = p - to_float(cell);
+    float before = cell == 0 ? 0.0f : 0.5f * (1.0f - t) * (1.0f - t), after = cell == count - 1 ? 0.0f : 0.5f * t * t;
+    return vec(before, 1.0f - before - after, after);
+}
+
+/* A quadratic B-spline, whose slope is continuous, so that cells do not show. */
+FN float smooth_value(Field values, Layout g, Vec p) {
+    int x = bounded_int(to_int(p.x), 0, g.nx - 1), y = bounded_int(to_int(p.y), 0, g.ny - 1);
+    int z = bounded_int(to_int(p.z), 0, g.nz - 1);
+    /* Rounding in a very distant camera must not lead outside the halo. */
+    int i = index_of(g, x - 1, y - 1, bounded_int(z - 1, g.first - REACH, g.first + g.count + REACH - 3));
+    Vec wx = spline_weights(p.x, x, g.nx), wy = spline_weights(p.y, y, g.ny), wz = spline_weights(p.z, z, g.nz);
+    float sum = 0.0f;
+    UNROLL
+    for (int k = 0; k < 3; k++) {
+        int j = i + k * g.plane;
+        Vec rows = vec(inner(wx, get_vec(values, j)), inner(wx, get_vec(values, j + g.pitch)),
+                       inner(wx, get_vec(values, j + 2 * g.pitch)));
+        sum += part(wz, k) * inner(wy, rows);
     }
-    return eased(angle / penumbra);
+    return sum;
 }
 
-/* `skip` is the prop that p lies on, or -1. */
-FN float light_past_props(Field props, int count, int skip, Vec p, Vec towards) {
-    float light = 1.0f;
-    for (int k = 0; k < count; k++)
-        if (k != skip)
-            light *= light_past(prop_at(props, k).body, p, towards);
-    return light;
+/* A colour in two words: the upper halves of red's and green's floats, then blue. */
+FN int upper_half(float v) { return ((float_bits(v) + 0x8000) >> 16) & 0xffff; }
+
+FN void put_color(Field f, int i, Vec color) {
+    put_int(f, 2 * i, (upper_half(color.x) << 16) | upper_half(color.y));
+    put_int(f, 2 * i + 1, float_bits(color.z));
 }
 
-/* Each body hides about the sky that a sphere of its middle extent would, less if it lies below. */
-FN float sky_past_props(Field props, int count, int skip, Vec p) {
-    float light = 1.0f;
-    for (int k = 0; k < count; k++) {
-        Body b = prop_at(props, k).body;
-        Vec e = b.extent, from = minus(p, b.offset);
-        float radius = larger(smaller(e.x, e.y), smaller(larger(e.x, e.y), e.z));
-        float share = radius / (radius + larger(distance_to(b.shape, e, turned_into(b, from)), 0.0f));
-        light *= k == skip ? 1.0f : 1.0f - share * share * (0.45f - 0.4f * unit(from).y);
-    }
-    return light;
+FN Vec get_color(Field f, int i) {
+    Pair words = get_pair(f, i);
+    return vec(bits_float(words.first & ~0xffff), bits_float((words.first & 0x7fff) << 16), bits_float(words.second));
+}
+
+FN float inverse_of(float v) { return 1.0f / (fabsf(v) < 1e-12f ? 1e-12f : v); }
+
+FN Stretch between(Stretch s, float from, float way, float low, float high) {
+    float p = (low - from) * inverse_of(way), q = (high - from) * inverse_of(way);
+    Stretch inside = {larger(s.enter, smaller(p, q)), smaller(s.leave, larger(p, q))};
+    return inside;
+}
+
+FN Stretch through_box(Vec from, Vec way, Vec low, Vec high) {
+    Stretch s = {0.0f, ENDLESS};
+    s = between(s, from.x, way.x, low.x, high.x);
+    s = between(s, from.y, way.y, low.y, high.y);
+    return between(s, from.z, way.z, low.z, high.z);
+}
+
+FN Ray ray_through(Lens lens, bool may_be_parallel, int x, int y, float dx, float dy) {
+    Vec shift = plus_scaled(scaled(lens.right, to_float(x) + dx), lens.down, to_float(y) + dy);
+    bool is_parallel = may_be_parallel && lens.is_parallel == 1;
+    Ray ray = {is_parallel ? plus(lens.eye, shift) : lens.eye, is_parallel ? lens.way : unit(plus(lens.way, shift))};
+    return ray;
+}
+
+/* From 0 to 1, and evenly spread among any few neighbouring pixels (Roberts's R2 sequence). */
+FN float scatter(int x, int y) { return to_float((x * 49471 + y * 37345) & 0xffff) * (1.0f / 65536); }
+
+FN Beam sun_beam(Sun sun) {
+    Beam beam = {sun.towards, sun.color, ENDLESS, 0.0f, 0.05f};
+    return beam;
 }
 
 #endif
