@@ -6,8 +6,8 @@
 _Static_assert(sizeof(Prop) == PROP_WORDS * sizeof(int), "kernels read props word by word");
 
 static Prop prop_of(const bw_sim *sim, const bw_collider *collider) {
-    Body b = bw_body_in_cells(&collider->body, &sim->plan.grid);
-    b.offset = bw_place_in_grid(&sim->plan.grid, collider->body.position);
+    Body b = bw_shape_in_cells(sim, &collider->body, bw_collider_parts(collider)).body;
+    b.offset = (Vec){b.offset.x + (float)b.cell[0], b.offset.y + (float)b.cell[1], b.offset.z + (float)b.cell[2]};
     return (Prop){b, bw_vec(collider->color, 1)};
 }
 

@@ -84,8 +84,4 @@ static inline Vec bw_place_in_grid(const bw_grid *grid, const double p[3]) {
                  (float)((p[2] - grid->origin[2]) / grid->cell_size)};
 }
 
-static inline Vec bw_vec(const double v[3], double scale) {
-    return (Vec){(float)(v[0] * scale), (float)(v[1] * scale), (float)(v[2] * scale)};
-}
-
 #endif
