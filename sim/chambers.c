@@ -209,7 +209,8 @@ static bw_status list_sealed(bw_sim *sim, const bw_rows *all, const int *starts,
         while (row.line / ny >= planes[s + 1])
             place = ++s * c->capacity;
         if (numbers[k] > 0) {
-            table[place][0] = (row.line / ny - planes[s]) * (int)sim->layout.plane + row.line % ny * sim->layout.pitch + row.first;
+            table[place][0] =
+                (row.line / ny - planes[s]) * (int)sim->layout.plane + row.line % ny * sim->layout.pitch + row.first;
             table[place][1] = row.end - row.first;
             c->numbers[place++] = numbers[k] - 1;
         }

@@ -27,7 +27,9 @@ static void launch(Diffusion d, diffuse_Args args, diffuse_Fields fields, bool i
     bw_diffuse(&d.sim->team, d.face, bw_box_padded(&d.sim->layout), args, fields);
 }
 
-static double weight_of(double stage) { return stage < 2 ? 1.0 / 3 : (stage * stage + stage - 2) / (2 * stage * (stage + 1)); }
+static double weight_of(double stage) {
+    return stage < 2 ? 1.0 / 3 : (stage * stage + stage - 2) / (2 * stage * (stage + 1));
+}
 
 /* result = start + share x the change. `result` first holds what other causes alone would make of that. */
 static void diffuse(Diffusion d, bw_array *result, bw_array *start, double share) {
@@ -65,7 +67,8 @@ static void diffuse(Diffusion d, bw_array *result, bw_array *start, double share
 
 void bw_conduct(bw_sim *sim, double seconds) {
     if (sim->scene.fluid.conduction > 0)
-        diffuse(diffusion_of(sim, CENTRES, sim->scene.fluid.conduction, seconds), sim->temperature, sim->temperature, 1);
+        diffuse(diffusion_of(sim, CENTRES, sim->scene.fluid.conduction, seconds), sim->temperature, sim->temperature,
+                1);
 }
 
 /* Viscosity works against the forces and the last pair's pressure, so that a steady flow stays steady in long steps.
@@ -75,6 +78,7 @@ bw_status bw_add_viscosity(bw_sim *sim, bw_velocity forced, bw_velocity carried,
         return BW_OK;
     BW_TRY(bw_apply_pressure(sim, forced, step, error));
     for (int face = 0; face < 3; face++)
-        diffuse(diffusion_of(sim, face, sim->scene.fluid.viscosity, 2 * step), forced.along[face], carried.along[face], 0.5);
+        diffuse(diffusion_of(sim, face, sim->scene.fluid.viscosity, 2 * step), forced.along[face], carried.along[face],
+                0.5);
     return bw_apply_pressure(sim, forced, -step, error);
 }

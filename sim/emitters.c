@@ -29,7 +29,8 @@ static Noise noise_of(const bw_sim *sim, const bw_emitter *e, double time) {
 }
 
 /* Along its path, from places at most a cell apart. */
-static void add_scalars(bw_sim *sim, const bw_emitter *e, const bw_body *from, double time, double step, double travel) {
+static void add_scalars(bw_sim *sim, const bw_emitter *e, const bw_body *from, double time, double step,
+                        double travel) {
     double begin = fmax(time - step, e->start), until = fmin(time, e->stop), fade = sim->scene.fluid.fade;
     double seconds = until - begin, places = fmax(1, ceil(travel - 1e-6));
     /* What is emitted early in the step has already faded by its end. */
@@ -56,7 +57,8 @@ void bw_blow_inside(bw_sim *sim, bw_velocity u, blow_Args args) {
             (blow_Fields){u.along[0], u.along[1], u.along[2], &sim->kinds, &sim->models.atlas});
 }
 
-static void set_velocity(bw_sim *sim, bw_velocity u, const bw_emitter *e, const bw_body *from, double time, double step) {
+static void set_velocity(bw_sim *sim, bw_velocity u, const bw_emitter *e, const bw_body *from, double time,
+                         double step) {
     blow_Args args = {.shape = bw_shape_in_cells(sim, &e->body, bw_emitter_parts(e))};
     bw_match_volume(&args.shape);
     if (e->inherit != 0) {

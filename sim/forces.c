@@ -53,7 +53,8 @@ static Wave wave_of(const bw_sim *sim, const bw_force *force, int k, double time
     double turns[3], other[3], slope[3], height[3];
     random_direction(&state, k, WAVES, turns);
     random_direction(&state, 0, 1, other);
-    double rate = fmin(sim->plan.grid.cell_size / (2 * force->size) * exp2(1.6 * next_random(&state) - 0.8), most_turns);
+    double rate =
+        fmin(sim->plan.grid.cell_size / (2 * force->size) * exp2(1.6 * next_random(&state) - 0.8), most_turns);
     for (int axis = 0; axis < 3; axis++) {
         int cells = sim->layout.cells[axis];
         turns[axis] = sim->layout.periodic[axis] ? round(turns[axis] * rate * cells) / cells : turns[axis] * rate;
@@ -74,7 +75,8 @@ static bw_array *take_mask(bw_sim *sim, const bw_force *force, bw_box *box) {
     emit_Args args = {.shape = bw_shape_in_cells(sim, &force->body, bw_region_parts(&force->body)), .density = 1};
     bw_match_volume(&args.shape);
     bw_box cells = bw_shape_bounds(sim, &args.shape, false), faces = bw_box_grown(cells, 1);
-    bw_emit(&sim->team, 0, cells, args, (emit_Fields){.density = mask, .kinds = &sim->kinds, .atlas = &sim->models.atlas});
+    bw_emit(&sim->team, 0, cells, args,
+            (emit_Fields){.density = mask, .kinds = &sim->kinds, .atlas = &sim->models.atlas});
     for (int axis = 1; axis < 3; axis++) {
         box->low[axis] = faces.low[axis];
         box->high[axis] = faces.high[axis] + !sim->layout.periodic[axis];
@@ -87,8 +89,8 @@ static Focus focus_of(const bw_sim *sim, const bw_force *force, double strength)
     double centre[3];
     for (int axis = 0; axis < 3; axis++)
         centre[axis] = force->body.position[axis] - grid->origin[axis];
-    return (Focus){bw_vec(centre, 1 / grid->cell_size), (float)fmax(force->radius / grid->cell_size, 1e-6), (float)strength,
-                   force->has_shape};
+    return (Focus){bw_vec(centre, 1 / grid->cell_size), (float)fmax(force->radius / grid->cell_size, 1e-6),
+                   (float)strength, force->has_shape};
 }
 
 /* A ball too small for the cells is widened, and gives as much air. */

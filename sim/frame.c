@@ -60,7 +60,8 @@ static void clear_counts(bw_sim *sim) {
                             .divergence_before = old.divergence_before,
                             .divergence_after = old.divergence_after,
                             .max_speed = old.max_speed,
-                            .mass = old.mass, .energy = old.energy};
+                            .mass = old.mass,
+                            .energy = old.energy};
     memset(sim->team.traffic, 0, sizeof sim->team.traffic);
 }
 

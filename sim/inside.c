@@ -108,7 +108,8 @@ static void decide(const Lattice *l) {
 }
 
 uint8_t *bw_find_inside(const bw_model *mesh, const int size[3]) {
-    Lattice l = {.size = {size[0] + 2, size[1] + 2, size[2] + 2}, .stride = {1, size[0] + 2, (size[0] + 2) * (size[1] + 2)}};
+    Lattice l = {.size = {size[0] + 2, size[1] + 2, size[2] + 2},
+                 .stride = {1, size[0] + 2, (size[0] + 2) * (size[1] + 2)}};
     size_t count = (size_t)l.stride[2] * l.size[2];
     int *stack = calloc(count, sizeof *stack);
     l.bits = stack ? calloc(count, 1) : NULL;

@@ -53,7 +53,8 @@ static int frame_at(const bw_sim *sim, const bw_body *body, double time) {
 }
 
 double bw_sequence_rate(const bw_sim *sim, const bw_body *body, double time) {
-    return bw_has_geometry(body) && frame_at(sim, body, time) + 1 < body->geometry->frames ? files_a_second(sim, body) : 0;
+    return bw_has_geometry(body) && frame_at(sim, body, time) + 1 < body->geometry->frames ? files_a_second(sim, body)
+                                                                                           : 0;
 }
 
 static Key key_of(const bw_sim *sim, const bw_body *body, unsigned kind) {
@@ -65,8 +66,8 @@ static Key key_of(const bw_sim *sim, const bw_body *body, unsigned kind) {
 static bw_asset **find(bw_asset *const *link, Key key) {
     for (; *link; link = &(*link)->next) {
         Key own = (*link)->key;
-        if (own.identity == key.identity && own.shape == key.shape && own.frame == key.frame && own.level == key.level &&
-            own.kind == key.kind)
+        if (own.identity == key.identity && own.shape == key.shape && own.frame == key.frame &&
+            own.level == key.level && own.kind == key.kind)
             break;
     }
     return (bw_asset **)link;
@@ -214,7 +215,8 @@ Model bw_model_of(const bw_sim *sim, const bw_body *body, unsigned parts, double
     if (voxels) {
         const double *width = voxels->baked.voxel;
         m.voxels = placed(voxels, m.voxels);
-        m.per_cell = (Vec){(float)(1 / (width[0] * scale)), (float)(1 / (width[1] * scale)), (float)(1 / (width[2] * scale))};
+        m.per_cell =
+            (Vec){(float)(1 / (width[0] * scale)), (float)(1 / (width[1] * scale)), (float)(1 / (width[2] * scale))};
     }
     if (tree) {
         const Model *own = &tree->baked.model;

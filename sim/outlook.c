@@ -64,7 +64,8 @@ static void foresee(const bw_sim *sim, double start, double end, bw_outlook *out
         /* So that the air swells by no more than about a half in a step. */
         widen(&outlook->steps_a_second, 2 * burnt * scene->fire.expansion / (end - start));
     }
-    widen(&outlook->acceleration, fabs(scene->fluid.buoyancy) * peaks.temperature + fabs(scene->fluid.weight) * peaks.density +
+    widen(&outlook->acceleration, fabs(scene->fluid.buoyancy) * peaks.temperature +
+                                      fabs(scene->fluid.weight) * peaks.density +
                                       foresee_forces(scene, start, end, outlook));
 }
 
@@ -82,5 +83,6 @@ bw_status bw_look_ahead(bw_sim *sim, double end, bw_error *error) {
 double bw_steps_a_second(const bw_sim *sim) {
     const bw_outlook *outlook = &sim->outlook;
     double speed = fmax(sim->speed, outlook->speed), travel = sim->scene.time.cfl * sim->plan.grid.cell_size;
-    return fmax(outlook->steps_a_second, (speed + sqrt(speed * speed + 8 * outlook->acceleration * travel)) / (2 * travel));
+    return fmax(outlook->steps_a_second,
+                (speed + sqrt(speed * speed + 8 * outlook->acceleration * travel)) / (2 * travel));
 }

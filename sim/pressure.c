@@ -22,9 +22,9 @@ typedef struct Solve {
     bw_sim *sim;
     int colours; /* that the iteration runs on */
     bw_board source, guess, residual, direction, image, spare, pressure;
-    float scale;   /* from a cell's outflow to its source: cell size / step */
-    double before; /* the first source, or 0 until there is one */
-    double speed;  /* the largest, before the last solve */
+    float scale;     /* from a cell's outflow to its source: cell size / step */
+    double before;   /* the first source, or 0 until there is one */
+    double speed;    /* the largest, before the last solve */
     double swelling; /* the largest expansion */
     double goal, left;
     int iterations;
@@ -133,7 +133,8 @@ static bw_status iterate(Solve *s, bw_error *error) {
 
 static void diverge(Solve *s, bw_velocity u) {
     bw_sim *sim = s->sim;
-    bw_diverge(&sim->team, sim->expansion != NULL, bw_box_with(bw_box_runs(&sim->layout), &finest(s)->layout), (diverge_Args){s->scale},
+    bw_diverge(&sim->team, sim->expansion != NULL, bw_box_with(bw_box_runs(&sim->layout), &finest(s)->layout),
+               (diverge_Args){s->scale},
                (diverge_Fields){s->source.colour[RED], s->source.colour[BLACK], u.along[0], u.along[1], u.along[2],
                                 sim->expansion, &sim->kinds});
 }
@@ -152,7 +153,8 @@ static double root_cells(const Solve *s) { return sqrt(fmax(s->sim->fluid_cells,
 static double norm_of(const Solve *s, double outflow) { return outflow * s->scale * root_cells(s); }
 
 static double goal_at(const Solve *s, double speed) {
-    return margin * fmax(s->sim->scene.fluid.tolerance * s->before, norm_of(s, speed_floor * fmax(fmax(speed, s->swelling), 1e-9)));
+    return margin * fmax(s->sim->scene.fluid.tolerance * s->before,
+                         norm_of(s, speed_floor * fmax(fmax(speed, s->swelling), 1e-9)));
 }
 
 /* Finds the pressure whose gradient takes `u` to the tolerance. `warm` starts from the pressure as it is. */

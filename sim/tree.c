@@ -117,7 +117,8 @@ static void copy_items(bw_baked *baked, const bw_model *file, const bw_model *ne
         for (int axis = 0, to = 3 * corner - 1; axis < 3; axis++, to++) {
             baked->words[m->corners + to] = (float)(file->positions[from + axis] - centre[axis]);
             if (next) {
-                double along = baked->words[m->moves + to] = next->positions[from + axis] - file->positions[from + axis];
+                double along = baked->words[m->moves + to] =
+                    next->positions[from + axis] - file->positions[from + axis];
                 move += along * along;
             }
         }
@@ -141,7 +142,8 @@ bw_baked bw_bake_tree(const bw_model *file, const bw_model *next, int corners) {
         make_keys(file, corners, keys + file->count);
         sort_keys(keys + file->count, keys, file->count);
         copy_items(&baked, file, next, corners, keys);
-        Builder b = {keys, baked.words, next ? baked.words + floats : NULL, 3 * corners, (Node *)(baked.words + items), 0};
+        Builder b = {keys, baked.words, next ? baked.words + floats : NULL, 3 * corners, (Node *)(baked.words + items),
+                     0};
         Node root = build(&b, 0, file->count);
         for (int axis = 0; axis < 3; axis++)
             baked.half[axis] = fmaxf(-root.low[axis], root.high[axis]);

@@ -37,9 +37,11 @@ static float *row_of(const bw_baked *baked, int y, int z) {
 static void add_row(const bw_baked *baked, const Samples *s, int y, int z, const Spread *along) {
     Spread up = spread_of(baked, s, 1, y), on = spread_of(baked, s, 2, z);
     const float *values = s->values ? s->values + ((size_t)z * s->size[1] + y) * s->size[0] : NULL;
-    const uint8_t *inside = values ? NULL : s->inside + ((size_t)(z + 1) * (s->size[1] + 2) + y + 1) * (s->size[0] + 2) + 1;
+    const uint8_t *inside =
+        values ? NULL : s->inside + ((size_t)(z + 1) * (s->size[1] + 2) + y + 1) * (s->size[0] + 2) + 1;
     for (int k = 0; k < 4; k++) {
-        float share = up.shares[k & 1] * on.shares[k >> 1], *row = row_of(baked, up.index + (k & 1), on.index + (k >> 1));
+        float share = up.shares[k & 1] * on.shares[k >> 1],
+              *row = row_of(baked, up.index + (k & 1), on.index + (k >> 1));
         for (int x = 0; x < s->size[0] && share > 0; x++) {
             float value = share * (values ? values[x] : (float)inside[x]);
             if (value > 0) {
@@ -88,7 +90,8 @@ static double survey_surface(const bw_baked *baked, const bw_model *mesh, bool l
             int c[3];
             for (int axis = 0; axis < 3; axis++) {
                 double at = (t[axis] - bw_centre_of(mesh, axis)) / baked->voxel[axis] + 0.5 * baked->model.size[axis];
-                c[axis] = (int)fmin(fmax(at + out * (p[axis] + turn * (q[axis] - p[axis])), 1), baked->model.size[axis] - 2);
+                c[axis] =
+                    (int)fmin(fmax(at + out * (p[axis] + turn * (q[axis] - p[axis])), 1), baked->model.size[axis] - 2);
             }
             row_of(baked, c[1], c[2])[c[0]] += (float)(area / count);
         }

@@ -14,7 +14,9 @@ static double inflow_at(const bw_domain *domain, int side) {
 Walls bw_walls_of(const bw_domain *domain) {
     Walls walls;
     for (int side = 0; side < 6; side++)
-        walls.side[side] = !sticks(domain, side) ? (int)domain->walls[side] : inflow_at(domain, side) != 0 ? WALL_BLOWS : WALL_SLIP;
+        walls.side[side] = !sticks(domain, side)          ? (int)domain->walls[side]
+                           : inflow_at(domain, side) != 0 ? WALL_BLOWS
+                                                          : WALL_SLIP;
     return walls;
 }
 
@@ -42,9 +44,10 @@ void bw_drive_walls(bw_sim *sim, bw_velocity u) {
         for (int face = 0; face < 3 && sticks(domain, side); face++) {
             bool across = face == side / 2;
             if (across || sim->walls.side[side] == WALL_BLOWS)
-                bw_impose(&sim->team, 0, layers_at(sim, side, face, -1, across),
-                          (impose_Args){(float)domain->surfaces[side].velocity[face], (LIVE_FACE | OUTER_FACE) << face, 1},
-                          (impose_Fields){u.along[face], &sim->kinds});
+                bw_impose(
+                    &sim->team, 0, layers_at(sim, side, face, -1, across),
+                    (impose_Args){(float)domain->surfaces[side].velocity[face], (LIVE_FACE | OUTER_FACE) << face, 1},
+                    (impose_Fields){u.along[face], &sim->kinds});
         }
 }
 
@@ -66,7 +69,8 @@ void bw_touch_walls(bw_sim *sim, bw_velocity u, double step) {
                            (warm_inflow_Args){side, (float)cells, (float)surface->temperature},
                            (warm_inflow_Fields){sim->temperature, &sim->spans[side / 2]});
         else if (surface->has_temperature && fluid->conduction == 0)
-            bw_impose(&sim->team, 0, layers_at(sim, side, -1, 0, 1), (impose_Args){(float)surface->temperature, FLUID, 0},
+            bw_impose(&sim->team, 0, layers_at(sim, side, -1, 0, 1),
+                      (impose_Args){(float)surface->temperature, FLUID, 0},
                       (impose_Fields){sim->temperature, &sim->kinds});
     }
 }

@@ -161,6 +161,13 @@ def test_check_describes_the_run_and_writes_nothing(billow, tmp_path):
     assert names(tmp_path) == ["scene.lua"]
 
 
+def test_preroll_and_speed_set_each_frames_time(billow, simulate):
+    timing = ["--set", "time.preroll=0.5", "--set", "time.speed=0.25", "--set", "time.fps=10"]
+    assert "frame f is at 0.5 + 0.25 x f / 10 s" in billow("check", "scene.lua", "--devices", "cpu", *timing).stdout
+    run = simulate("return { domain = { resolution = 8 } }", "--frames", "0,2", *timing)
+    assert run.series("time") == pytest.approx([0.5, 0.525, 0.55])
+
+
 def test_run_defaults_to_every_frame_as_png_and_names_its_device(billow, tmp_path):
     done = billow("run", "scene.lua")
     assert names(tmp_path / "out/scene") == ["scene.0001.png", "scene.0002.png", "scene.0003.png", "scene.json"]

@@ -129,7 +129,7 @@ def test_manifest_describes_the_run(simulate):
     assert record["origin"] == pytest.approx([-0.25, 0.1, -0.45])
     assert [(entry["frame"], entry["time"]) for entry in record["frames"]] == [(f, f / 30) for f in (1, 2, 3)]
     for entry in record["frames"]:
-        assert min(entry[key] for key in ["steps", "iterations", "ms", "max_speed", "mass"]) > 0
+        assert min(entry[key] for key in ["steps", "iterations", "ms", "max_speed", "mass", "energy"]) > 0
         assert 0 <= entry["divergence_after"] < entry["divergence_before"]
 
 

@@ -41,8 +41,26 @@ def check(billow, tmp_path):
     return run
 
 
+@pytest.fixture
+def emitted(simulate):
+    """The density that a shape gives in one second, as [x, y, z]."""
+    return lambda shape, *args: simulate(SCENE % shape, *args).field("density", 1).T
+
+
+def assert_fills(density, low, high, value=1):
+    inside = tuple(slice(round(20 * first), round(20 * end)) for first, end in zip(low, high, strict=True))
+    centre = np.average(np.indices(density.shape).reshape(3, -1), axis=1, weights=density.ravel())
+    assert (centre + 0.5) / 20 == pytest.approx(np.add(low, high) / 2, abs=0.002)
+    assert density.sum() == pytest.approx(value * density[inside].size, rel=0.03)
+    assert density[inside].sum() > 0.85 * density.sum()
+
+
 @pytest.mark.parametrize("name", formats.ALL)
 class TestFormat:
+    def test_keeps_its_own_origin_and_axes(self, emitted, tmp_path, name):
+        (tmp_path / name).write_bytes(formats.ALL[name](VERTICES, FACES))
+        assert_fills(emitted(f'mesh("{name}")'), LOW, HIGH)
+
     def test_loads_under_any_name(self, check, name):
         content = formats.ALL[name](VERTICES, FACES)
         assert check(name, content) == BLOCK
@@ -84,6 +102,24 @@ def test_points_need_no_faces(check, name):
         content = formats.ALL[name](VERTICES, faces)
         assert check(name, content, shape='points("%s", 0.05)') == "8 points, 0.3 x 0.4 x 0.5 m"
     assert f"{name}: it has no triangles" in check(name, code=2)
+
+
+def test_concave_polygon_keeps_its_notch(emitted, tmp_path):
+    corners = np.array([(0.9, 0.1), (0.9, 0.3), (0.3, 0.3), (0.3, 0.9), (0.1, 0.9), (0.1, 0.1)])
+    (tmp_path / "l.obj").write_bytes(formats.obj(np.insert(corners, 2, 0.525, axis=1), [range(6)]))
+    density = emitted('mesh("l.obj")')
+    assert min(density[3:17, 3:5, 10].min(), density[3:5, 3:17, 10].min()) > 0.5
+    assert density[7:, 7:].max() == 0
+
+
+def test_nodes_place_their_meshes(emitted, tmp_path):
+    quarter_turn_about_z = [0, 0, 0.5**0.5, 0.5**0.5]
+    nodes = [
+        {"children": [1], "translation": [0.9, 0, 0], "rotation": quarter_turn_about_z},
+        {"mesh": 0, "translation": [0.1, 0, 0], "scale": [2, 1, 1]},
+    ]
+    (tmp_path / "a.glb").write_bytes(formats.glb(VERTICES, FACES, nodes))
+    assert_fills(emitted('mesh("a.glb")'), [0.4, 0.3, 0.3], [0.7, 0.7, 0.7])
 
 
 def test_materials_are_not_needed(check):
@@ -131,6 +167,15 @@ def test_sequence_is_whatever_numbers_exist(check, tmp_path):
     assert "b.0998.obj and b.998.obj have the same number" in check("b.###.obj", code=2)
 
 
+def test_broken_file_late_in_a_sequence_ends_the_run(billow, tmp_path):
+    for number in (1, 2, 3, 4, 5):
+        (tmp_path / f"b.{number}.ply").write_bytes(formats.ply_text(VERTICES, FACES)[: -40 if number == 5 else None])
+    (tmp_path / "scene.lua").write_text(SCENE % 'mesh("b.#.ply")')
+    done = billow("run", "scene.lua", "--devices", "cpu", "--format", "npy", "--frames", "1-6", code=2)
+    assert "b.5.ply: the file is broken or cut short" in done.stderr
+    assert (tmp_path / "out/scene/scene.density.0001.npy").exists()
+
+
 @pytest.fixture
 def vdb():
     if not Path(PROGRAM).with_name("billow-vdb.so").exists():
@@ -161,6 +206,31 @@ def test_volume_is_density_or_else_the_first_float_grid(check_grids, vdb):
     assert check_grids(fog(vdb, "heat", (1, 1, 1)), fog(vdb)) == block
     assert check_grids(vdb.Vec3SGrid(), fog(vdb, "soot"), fog(vdb, "heat", (1, 1, 1))) == block
     assert "nuée.vdb: it has no grid of floats" in check_grids(vdb.Vec3SGrid(), code=2)
+
+
+def test_volume_keeps_its_values_and_transform(emitted, vdb, tmp_path):
+    def emitted_by(grid):
+        vdb.write(str(tmp_path / "a.vdb"), grids=[grid])
+        return emitted('volume("a.vdb")')
+
+    grid = fog(vdb, value=0.5)
+    assert_fills(emitted_by(grid), LOW, HIGH, 0.5)
+    grid.transform = vdb.createLinearTransform(
+        [[0, 0.05, 0, 0], [-0.05, 0, 0, 0], [0, 0, 0.1, 0], [0.575, 0.225, 0.15, 1]]
+    )
+    assert_fills(emitted_by(grid), [0.3, 0.2, 0.1], [0.6, 0.4, 0.9], 0.5)
+    ball = vdb.createLevelSetSphere(0.3, center=(0.5, 0.5, 0.5), voxelSize=0.02)
+    density = emitted_by(ball)
+    assert (density[10, 10, 10], density.mean()) == pytest.approx((1, 4 / 3 * np.pi * 0.3**3), rel=0.02)
+
+
+def test_sequence_of_volumes_may_start_blank(simulate, vdb, tmp_path):
+    for number, grid in enumerate([vdb.FloatGrid(), vdb.FloatGrid(), fog(vdb)]):
+        vdb.write(str(tmp_path / f"a.{number}.vdb"), grids=[grid])
+    run = simulate(SCENE % 'volume("a.#.vdb")', "--frames", 4)
+    mass = run.series("mass")
+    assert mass[0] == 0
+    assert mass[3] - mass[2] == pytest.approx(np.prod(HIGH - LOW), rel=0.03)
 
 
 def test_bad_grids_are_named(check_grids, vdb):

@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from comparison import DOMAINS, LARGE, Reference, slabs
+from comparison import DOMAINS, LARGE, SHOTS, Reference, Shot, slabs
 
 STAGED = {**os.environ, "BILLOW_HALOS": "staged"}
 
@@ -24,6 +24,15 @@ def test_more_cpu_slabs(simulate, domain):
     reference.check(slabs("cpu", 4), env=STAGED)
 
 
+@pytest.mark.parametrize("name", SHOTS)
+def test_shots_on_threads_and_cpu_slabs(simulate, tmp_path, name):
+    shot = Shot(simulate, tmp_path, name, frames=8)
+    shot.check("cpu", "--threads", "2")
+    shot.check("cpu", env={**os.environ, "BILLOW_CPU_BASELINE": "1"})
+    shot.check(slabs("cpu", 2))
+    shot.check(slabs("cpu", 5), env=STAGED)
+
+
 def test_levels_split_between_slabs(simulate):
     Reference(simulate, LARGE, frames=1).check(slabs("cpu", 3))
 
@@ -41,6 +50,13 @@ def test_cuda(simulate, cuda, domain):
         reference.check(slabs(cuda, count))
     reference.check(slabs(cuda, 3), env=STAGED)
     reference.check(f"{cuda},cpu", "--threads", "2")
+
+
+@pytest.mark.parametrize("name", SHOTS)
+def test_shots_on_cuda(simulate, tmp_path, cuda, name):
+    shot = Shot(simulate, tmp_path, name, frames=8)
+    for devices in (cuda, slabs(cuda, 3), f"{cuda},cpu"):
+        shot.check(devices)
 
 
 def test_cuda_levels_split_between_slabs(simulate, cuda):

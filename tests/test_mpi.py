@@ -8,7 +8,7 @@ import time
 
 import numpy as np
 import pytest
-from comparison import DOMAINS, Reference
+from comparison import DOMAINS, SHOTS, Reference, Shot
 from conftest import PROGRAM
 
 SMALL = "return { domain = { resolution = 16 }, emitters = { { position = {0, 0.3, 0}, temperature = %s } } }"
@@ -22,6 +22,11 @@ def test_ranks_give_the_same_bits(simulate, mpi, domain):
         run = reference.check("cpu", program=mpi(ranks))
         assert run.manifest["devices"] == ["cpu"] * ranks
         assert run.messages.count("wrote") == 1
+
+
+@pytest.mark.parametrize("name", SHOTS)
+def test_ranks_give_the_same_shots(simulate, tmp_path, mpi, name):
+    Shot(simulate, tmp_path, name, frames=4).check("cpu", program=mpi(2))
 
 
 @pytest.mark.parametrize("halos", ["", "direct"], ids=["plain MPI", "CUDA-aware MPI"])

@@ -12,7 +12,15 @@ FRONT = "position = {0, 0.5, 3}, target = {0, 0.5, 0}, fov = 25"
 @pytest.fixture
 def picture(simulate):
     def render(
-        density=BALL_OF_SMOKE, look="", rest="", camera=FRONT, size="128x128", resolution=32, fields="", frame=0, args=()
+        density=BALL_OF_SMOKE,
+        look="",
+        rest="",
+        camera=FRONT,
+        size="128x128",
+        resolution=32,
+        fields="",
+        frame=0,
+        args=(),
     ):
         run = simulate(
             f"""return {{ domain = {{ size = {{1, 1, 1}}, resolution = {resolution}, walls = {{ all = "slip" }} }},

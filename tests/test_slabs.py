@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from comparison import Reference, slabs
+from comparison import Reference, Shot, slabs
 
 # Thick enough that slabs have interiors to work on while halos travel.
 DEEP = "size = {0.4, 0.9, 2.25}, resolution = 45"
@@ -45,6 +45,11 @@ def test_cpu_slabs_in_any_order(reference, double):
     for settings in ({}, {"BILLOW_HALOS": "staged"}):
         reference.check(slabs("cpu", 3), "--threads", "1", program=double(**settings))
     reference.check(slabs("cpu", 8), "--threads", "1", program=double())
+
+
+@pytest.mark.parametrize(("name", "peers"), [("sealed", 0), ("periodic", 1)])
+def test_shots_on_several_devices(simulate, tmp_path, double, name, peers):
+    Shot(simulate, tmp_path, name, frames=1).check("cuda:0,cuda:1,cuda:2", program=double(DOUBLE_PEERS=peers))
 
 
 @pytest.mark.parametrize("launch", [1, 40, 300, 1500])

@@ -233,6 +233,33 @@ def test_dragged_collider_follows_the_mouse(view, tmp_path):
     assert position == pytest.approx([0.25 - 60 / PIXELS_A_METRE, 0.5 + 45 / PIXELS_A_METRE, 0], abs=1e-4)
 
 
+def test_mesh_is_dragged_under_parallel_rays(view, scene, tmp_path):
+    """It lies nearer than the target, and off its own origin."""
+    mesh = tmp_path / "card.obj"
+    mesh.write_text("v 0.3 -0.2 0\nv 0.7 -0.2 0\nv 0.7 0.2 0\nv 0.3 0.2 0\nf 1 2 3 4\n")
+    card = 'mesh("card.obj"), scale = 0.5, position = {0, 0.5, 0.4}'
+    scene.write_text(SCENE.replace("sphere(0.1), position = {0.25, 0.5, 0}", card))
+    viewer = view("--set", "camera.orthographic=true")
+    assert ball_is_at(viewer.pixels(VIEWPORT), *BALL)
+    viewer.press(BALL[0] + 25, BALL[1])
+    viewer.until_pixels(VIEWPORT, lambda now: count(now, ACCENT) > 50, "the selection's outline")
+    goal = (BALL[0] - 60, BALL[1] - 45)
+    viewer.xdotool("mousemove", goal[0] + 25, goal[1])
+    viewer.until_pixels(VIEWPORT, lambda now: ball_is_at(now, *goal), "the card to follow")
+    viewer.release()
+    position = vector(save(viewer, tmp_path / "scene.settings")["colliders.1.position"])
+    assert position == pytest.approx([-60 / PIXELS_A_METRE, 0.5 + 45 / PIXELS_A_METRE, 0.4], abs=1e-4)
+
+    # The last good text still finds its mesh.
+    scene.write_text("oops")
+    viewer.until_title("paused, error")
+    viewer.keys("r", "Right")
+    viewer.until_title("frame 1, paused, error")
+    viewer.press(*goal)
+    viewer.xdotool("mousemove", goal[0], goal[1] + 90)
+    viewer.until_pixels(VIEWPORT, lambda now: ball_is_at(now, goal[0], goal[1] + 90), "the card to follow again")
+
+
 def test_reload_with_and_without_an_error(view, scene):
     viewer = view(frame=2)
     moved = (632 - BALL[0], BALL[1])

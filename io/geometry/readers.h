@@ -2,9 +2,9 @@
 #ifndef BW_READERS_H
 #define BW_READERS_H
 
-#include "sim/hash.h"
 #include "sim/error.h"
 #include "sim/geometry.h"
+#include "sim/hash.h"
 
 #include <limits.h>
 

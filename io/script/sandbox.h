@@ -3,8 +3,8 @@
 #ifndef BW_SANDBOX_H
 #define BW_SANDBOX_H
 
-#include "sim/hash.h"
 #include "sim/error.h"
+#include "sim/hash.h"
 
 #include <lauxlib.h>
 #include <locale.h>

@@ -11,7 +11,7 @@ STRUCT(impose_Args) {
     float value;
     int bits, invert;
 };
-#define impose_FIELDS(F) \
+#define impose_FIELDS(F)   \
     F(WRITE, values, HERE) \
     F(READ, kinds, HERE)
 DECLARE(impose, POINTS, 0);
@@ -31,8 +31,8 @@ DECLARE(wrap, POINTS, 0);
 #define PACK_BOARD 2 /* `values` is red and `other` black, on the other grid */
 #define PACK_DERIVED 3
 /* What is derived from `values` and `other`. */
-#define FROM_FUEL 0 /* and temperature: flame */
-#define FROM_TINT 1 /* and density: colour */
+#define FROM_FUEL 0    /* and temperature: flame */
+#define FROM_TINT 1    /* and density: colour */
 #define FROM_OUTFLOW 2 /* and kinds: expansion */
 #define FROM_NOTHING 3 /* the factor */
 STRUCT(pack_Args) {

@@ -57,7 +57,8 @@ FN float blotches(int seed, Vec p) {
     UNROLL
     for (int k = 0; k < 8; k++) {
         int n = scrambled(scrambled(seed + to_int(low.z) + (k >> 2)) + to_int(low.y) + ((k >> 1) & 1));
-        float weight = ((k & 1) != 0 ? t.x : 1.0f - t.x) * ((k & 2) != 0 ? t.y : 1.0f - t.y) * (k >= 4 ? t.z : 1.0f - t.z);
+        float weight =
+            ((k & 1) != 0 ? t.x : 1.0f - t.x) * ((k & 2) != 0 ? t.y : 1.0f - t.y) * (k >= 4 ? t.z : 1.0f - t.z);
         sum += weight * (to_float(scrambled(n + to_int(low.x) + (k & 1))) * (1.0f / 32767.5f) - 1.0f);
     }
     return sum;

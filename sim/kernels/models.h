@@ -83,7 +83,8 @@ FN Vec weighted(Vec p, Vec q, Vec r, Vec w) { return plus_scaled(plus_scaled(sca
 /* The weights of a triangle's point nearest to the origin. The triangle may have no area. */
 FN Vec nearest_in_triangle(Vec p, Vec q, Vec r) {
     Vec n = crossed(minus(q, p), minus(r, p));
-    Vec w = vec(inner(n, crossed(q, minus(r, q))), inner(n, crossed(r, minus(p, r))), inner(n, crossed(p, minus(q, p))));
+    Vec w =
+        vec(inner(n, crossed(q, minus(r, q))), inner(n, crossed(r, minus(p, r))), inner(n, crossed(p, minus(q, p))));
     if (smaller(w.x, smaller(w.y, w.z)) > 1e-30f)
         return scaled(w, 1.0f / (w.x + w.y + w.z));
     float s = nearest_along(p, q), t = nearest_along(q, r), u = nearest_along(r, p);

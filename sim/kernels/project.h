@@ -4,12 +4,12 @@
 /* The pressure's source is -scale x each cell's outflow. In variant 1, here and in `measure`, that is less the
  * expansion: the outflow aimed for. Reports |source|^2, the largest speed, and the largest expansion. */
 STRUCT(diverge_Args) { float scale; };
-#define diverge_FIELDS(F) \
-    F(WRITE, red, HERE)   \
-    F(WRITE, black, HERE) \
-    F(READ, u, FLAT)      \
-    F(READ, v, FLAT)      \
-    F(READ, w, NEAR)      \
+#define diverge_FIELDS(F)    \
+    F(WRITE, red, HERE)      \
+    F(WRITE, black, HERE)    \
+    F(READ, u, FLAT)         \
+    F(READ, v, FLAT)         \
+    F(READ, w, NEAR)         \
     F(READ, expansion, HERE) \
     F(READ, kinds, HERE)
 DECLARE(diverge, RUNS, SLOT(SUM_A) | SLOT(PEAK_A) | SLOT(PEAK_B));
@@ -52,13 +52,13 @@ STRUCT(measure_Args) { int unused; };
     F(READ, w, NEAR)           \
     F(READ, density, HERE)     \
     F(READ, temperature, HERE) \
-    F(READ, expansion, HERE) \
+    F(READ, expansion, HERE)   \
     F(READ, kinds, HERE)
 DECLARE(measure, RUNS, SLOT(TALLY_SLOTS) - 1);
 
 /* Reports the number of fluid cells, and a field's largest magnitude in them. */
 STRUCT(survey_Args) { int unused; };
-#define survey_FIELDS(F) \
+#define survey_FIELDS(F)  \
     F(READ, values, HERE) \
     F(READ, kinds, HERE)
 DECLARE(survey, RUNS, SLOT(SUM_A) | SLOT(PEAK_A));
@@ -147,7 +147,8 @@ KERNEL(measure) {
     Lanes density = only(fluid, load(f.density, at.i));
     REPORT(SUM_A, density);
     REPORT(SUM_B, loss * loss);
-    REPORT(SUM_C, only(fluid, 0.25f * (both_squares(f.u, at, 0) + both_squares(f.v, at, 1) + both_squares(f.w, at, 2))));
+    REPORT(SUM_C,
+           only(fluid, 0.25f * (both_squares(f.u, at, 0) + both_squares(f.v, at, 1) + both_squares(f.w, at, 2))));
     REPORT(PEAK_A, fastest(kinds, faces_at(f.u, f.v, f.w, at.i)));
     REPORT(PEAK_B, density);
     REPORT(PEAK_C, only(fluid, load(f.temperature, at.i)));

@@ -71,7 +71,8 @@ FN Lanes eddies(push_Args a, Place at, int face) {
     Lanes sum = zeros();
     for (int k = 0; k < WAVES; k++) {
         Wave w = a.waves[k];
-        Lanes turns = mad(s.x, splat(w.turns.x), mad(s.y, splat(w.turns.y), mad(s.z, splat(w.turns.z), splat(w.phase))));
+        Lanes turns =
+            mad(s.x, splat(w.turns.x), mad(s.y, splat(w.turns.y), mad(s.z, splat(w.turns.z), splat(w.phase))));
         sum = mad(splat(part(w.height, face)), cosine_of_turns(turns), sum);
     }
     return sum;
