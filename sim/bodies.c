@@ -78,11 +78,15 @@ void bw_match_volume(Shape *shape) {
     Body *b = &shape->body;
     Vec e = b->extent;
     bool is_thin = e.x < roundest, is_tiny = is_thin && e.y < roundest && e.z < roundest;
+    const Model *m = &shape->model;
     if (b->shape == CLOUD)
-        shape->model.radius = matched_ball(shape->model.radius);
-    if (b->shape >= MESH)
+        shape->model.radius = matched_ball(m->radius);
+    if (b->shape >= MESH && (m->nodes || m->size[0] * m->size[1] * m->size[2] > 3 * 3 * 3))
         return;
-    if (b->shape == SPHERE) {
+    if (b->shape >= MESH) { /* one voxel, and its border */
+        e.x = e.y = e.z = (float)cbrt(m->peak / (m->per_cell.x * m->per_cell.y * m->per_cell.z)) / 2;
+        is_thin = is_tiny = true;
+    } else if (b->shape == SPHERE) {
         e.x = e.y = e.z = matched_ball(e.x);
     } else if (b->shape == TORUS) {
         float ring = e.x - e.y;

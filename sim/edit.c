@@ -43,7 +43,7 @@ bw_status bw_sim_take_scene(bw_sim *sim, const bw_scene *scene, bw_scene *old, b
     old->emitters = copy_of(scene->emitters, scene->emitter_count, sizeof *scene->emitters);
     old->colliders = copy_of(scene->colliders, scene->collider_count, sizeof *scene->colliders);
     old->forces = copy_of(scene->forces, scene->force_count, sizeof *scene->forces);
-    bw_body *earlier = calloc((size_t)scene->emitter_count + 1, sizeof *earlier);
+    bw_emitter *earlier = calloc((size_t)scene->emitter_count + 1, sizeof *earlier);
     bw_mover *movers = calloc((size_t)scene->collider_count + 1, sizeof *movers);
     bw_status status = old->emitters && old->colliders && old->forces && earlier && movers
                            ? animate(old, sim->time, error)

@@ -62,7 +62,8 @@ static Wave wave_of(const bw_sim *sim, const bw_force *force, int k, double time
     }
     for (int axis = 0; axis < 3; axis++)
         height[axis] = slope[(axis + 1) % 3] * other[(axis + 2) % 3] - slope[(axis + 2) % 3] * other[(axis + 1) % 3];
-    double phase = next_random(&state), pace = (k % 2 ? 0.5 : -0.5) * (0.5 + next_random(&state));
+    /* Paces spread evenly over a turn, so that the pattern is a new one after each unit of time. */
+    double phase = next_random(&state), pace = (7 * k % WAVES + next_random(&state)) / WAVES - 0.5;
     return (Wave){bw_vec(turns, 1), bw_vec(height, sqrt(2.0 / WAVES) / fmax(bw_length(height), 1e-30)),
                   (float)fmod(phase + pace * force->speed * time, 1)};
 }

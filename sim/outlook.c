@@ -24,7 +24,7 @@ static void foresee_emitters(const bw_sim *sim, double start, double end, Peaks 
         widen(&peaks->density, sim->peak_density + e->density * (1 + e->noise) * seconds);
         widen(&peaks->fuel, sim->peak_fuel + e->fuel * (1 + e->noise) * seconds);
         widen(&peaks->temperature, e->has_temperature ? fmax(e->temperature * (1 + e->noise), 0) : 0);
-        double cells = fmin(sim->scene.domain.resolution, LOOKS * bw_travel(sim, &sim->earlier[k], &e->body));
+        double cells = fmin(sim->scene.domain.resolution, LOOKS * bw_travel(sim, &sim->earlier[k].body, &e->body));
         widen(&outlook->speed, fmax(1, fabs(e->inherit)) * cells * cell / seconds);
         widen_by_vector(&outlook->speed, e->velocity, e->has_velocity);
     }

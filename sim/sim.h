@@ -35,8 +35,8 @@ enum { BW_SCALARS = 6 };
 struct bw_sim {
     bw_scene scene; /* with its own lists */
     double animated_to;
-    uint64_t edition; /* counts the scenes that it has had */
-    bw_body *earlier; /* each emitter's, at the start of the step */
+    uint64_t edition;    /* counts the scenes that it has had */
+    bw_emitter *earlier; /* the emitters at the start of the step */
     bw_plan plan;
     bw_team team;
     bw_layout layout;

@@ -27,14 +27,14 @@ def test_piston_moves_the_air_and_its_smoke(simulate, tmp_path, shape):
 
 
 def test_sphere_makes_the_potential_flow(simulate):
-    """Just after it starts, before any wake."""
+    """Just after it starts, before any wake. Its staircase of cells makes most of the error."""
     contents = """time = { fps = 240 },
         colliders = { { shape = sphere(0.12), position = function(t) return {t - 1 / 240, 0, 0} end } }"""
-    run = simulate(room(48, contents, OPEN), "--frames", 1)
+    run = simulate(room(96, contents, OPEN), "--frames", 1)
     places, r = np.array(run.centres()), distance(run)
     exact = 0.12**3 / 2 * (3 * places[0] * places / r**5 - np.array([1 / r**3, 0 * r, 0 * r]))
     near = (r > 0.16) & (r < 0.25)
-    assert np.linalg.norm((velocity(run, 1) - exact)[:, near]) < 0.15 * np.linalg.norm(exact[:, near])
+    assert np.linalg.norm((velocity(run, 1) - exact)[:, near]) < 0.1 * np.linalg.norm(exact[:, near])
 
 
 def test_collider_that_drifts_with_the_wind_leaves_it_alone(simulate):

@@ -59,17 +59,17 @@ def test_emitted_fuel_is_either_left_or_soot(simulate):
     assert min(left, burnt) > 0.2 * (left + burnt)
 
 
-def test_air_grows_by_its_stated_factor(simulate):
+def test_each_unit_burnt_adds_its_stated_volume(simulate):
     """A layer of fuel on the floor of a tube. Its soot shows how far it has swollen."""
     contents = f"""{STILL}, fire = {{ ignition = 0, burn_rate = 8, heat = 0, soot = 1, expansion = 1 }},
         initial = {{ fuel = function(x, y) return y < -0.25 and 0.8 or 0 end }}"""
     run = simulate(room(64, contents, 'all = "slip", top = "open"', (1 / 16, 1, 1 / 16)), "--frames", 36)
     soot = run.field("density", 36)[0, :, 0]
-    assert soot.sum() / soot[0] / 16 == pytest.approx(np.exp(0.8), rel=0.03)
+    assert soot.sum() / soot[0] / 16 == pytest.approx(1 + 0.8, rel=0.03)
 
 
 def test_divergence_is_the_expansion(simulate):
-    contents = f"""{STILL}, time = {{ fps = 240 }}, fire = {{ expansion = 0.7 }},
+    contents = f"""{STILL}, time = {{ fps = 960 }}, fire = {{ expansion = 0.7 }},
         output = {{ fields = {{"expansion"}} }}, initial = {{ temperature = 400,
             fuel = function(x, y, z) return math.exp(-30 * (x * x + y * y + z * z)) end }}"""
     run = simulate(room(24, contents, OPEN), "--frames", 4)

@@ -69,7 +69,7 @@ typedef struct bw_fire {
     double ignition, burn_rate;
     double heat;      /* kelvin */
     double soot;      /* density */
-    double expansion; /* the air's volume grows by the factor exp(expansion) */
+    double expansion; /* volumes of air */
 } bw_fire;
 
 typedef enum bw_shape {
