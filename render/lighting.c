@@ -113,6 +113,6 @@ void bw_light_smoke(bw_renderer *r, int variant, const march_Args *view) {
              (shine_Args){*stage, view->lamps, bw_vec(look->color, 1), (float)look->anisotropy, (float)look->bounce,
                           is_tinted},
              (shine_Fields){&r->glow.array, &r->depth.array, &r->pyramid[1].array, &r->clearance[1].array,
-                            &r->prop_table.array, NULL, &r->pyramid[0].array, &r->lamp_shadows.array,
+                            &r->prop_table.array, &sim->models.atlas, &r->pyramid[0].array, &r->lamp_shadows.array,
                             &r->firelight.array, sim->density, sim->tints[0], sim->tints[1], sim->tints[2]});
 }

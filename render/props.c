@@ -6,9 +6,10 @@
 _Static_assert(sizeof(Prop) == PROP_WORDS * sizeof(int), "kernels read props word by word");
 
 static Prop prop_of(const bw_sim *sim, const bw_collider *collider) {
-    Body b = bw_shape_in_cells(sim, &collider->body, bw_collider_parts(collider)).body;
+    Shape shape = bw_shape_in_cells(sim, &collider->body, bw_collider_parts(collider));
+    Body b = shape.body;
     b.offset = (Vec){b.offset.x + (float)b.cell[0], b.offset.y + (float)b.cell[1], b.offset.z + (float)b.cell[2]};
-    return (Prop){b, bw_vec(collider->color, 1)};
+    return (Prop){b, bw_vec(collider->color, 1), shape.model};
 }
 
 bw_status bw_place_props(bw_renderer *r, bw_error *error) {

@@ -92,6 +92,6 @@ void bw_paint_smoke(bw_renderer *r, Lens lens) {
     bw_light_smoke(r, variant, &args);
     bw_march(&sim->team, variant, bw_box_with(bw_box_cells(&r->layer.layout), &sim->layout), args,
              (march_Fields){&r->layer.array, sim->density, &r->glow.array, &r->clearance[1].array, &r->shadows.array,
-                            &r->pyramid[1].array, &r->prop_table.array, NULL, &r->lamp_shadows.array,
+                            &r->pyramid[1].array, &r->prop_table.array, &sim->models.atlas, &r->lamp_shadows.array,
                             &r->hearths[1].array, sim->fuel ? sim->temperature : NULL, sim->fuel});
 }

@@ -42,7 +42,7 @@ FN Paint all_layers(Field layers, int count, Lens lens, Place at) {
     bool backward = ray_through(lens, true, at.x, at.z, 0.5f, 0.5f).way.z < 0.0f;
     for (int k = 0; k < count; k++) {
         int i = 4 * ((backward ? count - 1 - k : k) * at.grid.count * at.grid.plane + at.i);
-        Paint layer = {get_vec(layers, i), get(layers, i + 3)};
+        Paint layer = {vec_at(layers, i), get(layers, i + 3)};
         paint = over(paint, layer);
     }
     return paint;
@@ -61,14 +61,14 @@ FN Vec enlarged(Field above, Place at) {
             weight *= d < 1.0f ? 2.0f / 3.0f - d * d * (1.0f - 0.5f * d) : (2.0f - d) * (2.0f - d) * (2.0f - d) / 6.0f;
         }
         int i = index_of(at.other, bounded_int(x, 0, at.other.nx - 1), 0, bounded_int(z, 0, at.other.nz - 1));
-        sum = plus_scaled(sum, get_vec(above, 3 * i), weight);
+        sum = plus_scaled(sum, vec_at(above, 3 * i), weight);
     }
     return sum;
 }
 
 KERNEL(spill) {
     put_vec(f.level, 3 * at.i,
-            plus_scaled(scaled(get_vec(f.level, 3 * at.i), a.own), enlarged(f.above, at), 1.0f - a.own));
+            plus_scaled(scaled(vec_at(f.level, 3 * at.i), a.own), enlarged(f.above, at), 1.0f - a.own));
 }
 
 /* A gentle toe, and a shoulder that nears white. */

@@ -47,7 +47,7 @@ STRUCT(Hearth) {
 
 FN Hearth hearth_at(Field hearths, int k) {
     int i = k * HEARTH_FLOATS;
-    Hearth h = {get_vec(hearths, i), get_vec(hearths, i + 3), get(hearths, i + 6), get(hearths, i + 7)};
+    Hearth h = {vec_at(hearths, i), vec_at(hearths, i + 3), get(hearths, i + 6), get(hearths, i + 7)};
     return h;
 }
 

@@ -84,8 +84,8 @@ FN Beam beam_in_grid(Lamps lamps, int lamp, Field firelight, Layout light, float
     Gleam sum = {thrice(0.0f), thrice(0.0f), 0.0f};
     for (int k = 0; k < 8; k++) {
         int i = corner_index(c, k) * GLEAM_FLOATS;
-        sum.color = plus_scaled(sum.color, get_vec(firelight, i), corner_weight(c, k));
-        sum.offset = plus_scaled(sum.offset, get_vec(firelight, i + 3), corner_weight(c, k));
+        sum.color = plus_scaled(sum.color, vec_at(firelight, i), corner_weight(c, k));
+        sum.offset = plus_scaled(sum.offset, vec_at(firelight, i + 3), corner_weight(c, k));
         sum.radius += get(firelight, i + 6) * corner_weight(c, k);
     }
     return beam_of_gleam(sum);

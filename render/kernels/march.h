@@ -118,7 +118,7 @@ FN float sky_through_smoke(march_Args a, march_Fields f, Vec p) {
     return blend(open, 1.0f, eased(outside / (0.3f * norm(middle))));
 }
 
-FN Paint surface_paint(march_Args a, march_Fields f, Props props, Hit hit, Ray ray) {
+FN Paint surface_paint(march_Args a, march_Fields f, Props props, Hit hit, Ray ray, float jitter) {
     Vec p = plus_scaled(ray.from, ray.way, hit.t), n = hit.normal;
     Paint paint = {thrice(0.0f), hit.prop == NOTHING ? 0.0f : 1.0f};
     if (hit.prop == GROUND) { /* a pool of light that fades into the backdrop */
@@ -142,7 +142,7 @@ FN Paint surface_paint(march_Args a, march_Fields f, Props props, Hit hit, Ray r
         float facing = is_fire ? 1.0f : inner(n, beam.towards);
         if (facing * peak_of(beam.color) <= 0.0f)
             continue;
-        float lit = facing * light_past_props(props, hit.prop, p, beam) *
+        float lit = facing * light_past_props(props, hit.prop, p, n, beam, jitter) *
                     (is_sun ? light_through_smoke(a, f.shadows, a.stage.suns, k, p, beam)
                             : light_through_smoke(a, f.lamp_shadows, lamps, lamp, p, beam));
         unshaded = plus_scaled(unshaded, beam.color, facing);
@@ -153,7 +153,7 @@ FN Paint surface_paint(march_Args a, march_Fields f, Props props, Hit hit, Ray r
     }
     if (hit.prop != GROUND) {
         float grazing = 1.0f + inner(n, ray.way), rim = 0.03f + 0.5f * grazing * grazing * grazing * grazing;
-        paint.color = plus_scaled(plus(times(light, prop_at(f.props, hit.prop).color), gloss), a.stage.sky, rim * up);
+        paint.color = plus_scaled(plus(times(light, color_at(props, hit.prop)), gloss), a.stage.sky, rim * up);
     } else if (a.ground == SHADOW_CATCHER) {
         paint.alpha *= bounded((luminance(unshaded) - luminance(light)) / (luminance(unshaded) + 1e-9f), 0.0f, 1.0f);
     } else {
@@ -191,7 +191,7 @@ KERNEL(march) {
         Hit hit = first_hit(props, a.ground != NO_GROUND, ray);
         Paint paint = smoke_along(variant, a, f, at.other, ray, hit, scatter(at.x + k, at.y));
         if (is_last && paint.alpha < 1.0f)
-            paint = over(paint, surface_paint(a, f, props, hit, ray));
+            paint = over(paint, surface_paint(a, f, props, hit, ray, scatter(at.x + k, at.y)));
         sum.color = plus_scaled(sum.color, paint.color, share);
         sum.alpha += paint.alpha * share;
     }

@@ -123,8 +123,6 @@ FN Layout coarser(Layout g, int factor) {
     return c;
 }
 
-FN Vec get_vec(Field f, int i) { return vec(get(f, i), get(f, i + 1), get(f, i + 2)); }
-
 FN void put_vec(Field f, int i, Vec v) {
     put(f, i, v.x);
     put(f, i + 1, v.y);
@@ -158,8 +156,8 @@ FN float smooth_value(Field values, Layout g, Vec p) {
     UNROLL
     for (int k = 0; k < 3; k++) {
         int j = i + k * g.plane;
-        Vec rows = vec(inner(wx, get_vec(values, j)), inner(wx, get_vec(values, j + g.pitch)),
-                       inner(wx, get_vec(values, j + 2 * g.pitch)));
+        Vec rows = vec(inner(wx, vec_at(values, j)), inner(wx, vec_at(values, j + g.pitch)),
+                       inner(wx, vec_at(values, j + 2 * g.pitch)));
         sum += part(wz, k) * inner(wy, rows);
     }
     return sum;

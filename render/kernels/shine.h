@@ -73,7 +73,7 @@ KERNEL(shine) {
         if (is_rich && peak_of(beam.color) <= 0.0f)
             continue;
         float depth = is_sun ? get(f.depth, at.i * a.stage.suns + k) : depth_to_lamp(a, f, at, lamp, beam);
-        float cosine = inner(view, beam.towards), past = light_past_props(props, -1, p, beam);
+        float cosine = inner(view, beam.towards), past = light_past_props(props, -1, p, thrice(0.0f), beam, -1.0f);
         /* Each further order of scattering reaches deeper, is more even, and has been tinted once more (after
          * Wrenninge, Kulla and Lundqvist 2013). The last also creeps round colliders and fades in crevices. */
         float once = 0.5f * phase(a.anisotropy, cosine) * expf(-depth) * past;
