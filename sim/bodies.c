@@ -81,7 +81,7 @@ void bw_match_volume(Shape *shape) {
     const Model *m = &shape->model;
     if (b->shape == CLOUD)
         shape->model.radius = matched_ball(m->radius);
-    if (b->shape >= MESH && (m->nodes || m->size[0] * m->size[1] * m->size[2] > 3 * 3 * 3))
+    if (b->shape >= MESH && (m->nodes || m->peak <= LEAST_PEAK || m->size[0] * m->size[1] * m->size[2] > 3 * 3 * 3))
         return;
     if (b->shape >= MESH) { /* one voxel, and its border */
         e.x = e.y = e.z = (float)cbrt(m->peak / (m->per_cell.x * m->per_cell.y * m->per_cell.z)) / 2;

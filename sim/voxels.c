@@ -109,7 +109,7 @@ static void lay_surface_if_hollow(const bw_baked *baked, const bw_model *mesh) {
 }
 
 bw_baked bw_bake_voxels(const bw_model *file, double width) {
-    bw_baked baked = {.count = 1, .model = {.voxels = 1, .peak = 1e-30f}};
+    bw_baked baked = {.count = 1, .model = {.voxels = 1, .peak = LEAST_PEAK}};
     Samples s = {.values = file->values};
     for (int axis = 0; axis < 3 && !file->values; axis++)
         width = fmax(width, (file->high[axis] - file->low[axis]) / MOST_VOXELS);

@@ -190,7 +190,7 @@ static void slice_shows_the_top_of_its_scale_in_a_solid(void **state) {
     bw_error error;
     bw_sim *sim = create("cpu,cpu,cpu", BW_WALL_SLIP);
     bw_scene scene = *bw_sim_scene(sim);
-    scene.camera = (bw_camera){{0, 0.8, 3}, {0, 0.8, 0}, true, true, 15};
+    scene.camera = (bw_camera){{0, 0.8, 3}, {0, 0.8, 0}, true, true, 15, false};
     assert_ok(bw_sim_edit(sim, &scene, &error));
     bw_renderer *renderer;
     uint8_t pixels[9][9][4];

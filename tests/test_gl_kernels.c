@@ -1,18 +1,11 @@
 /* Each kernel on OpenGL against the CPU. A simulation runs, and launches of it are repeated on both, from the same
  * inputs. The linker routes launches through here. */
 #include <math.h>
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
 #include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include <cmocka.h>
 
 #include "gl/source.h"
 #include "render/renderer.h"
+#include "tests/test_script.h"
 
 /* Of the largest value that a launch reads or writes. */
 static const double solver_tolerance = 1e-5, picture_tolerance = 1e-3;
@@ -75,7 +68,8 @@ static double largest_value(const Outcome *outcome) {
 
 static void compare_field(const void *cpu, const void *gl, size_t bytes, double scale) {
     const char *name = current_call->name;
-    if (is_one_of(name, " solidify classify mark_faces merge_faces weigh_faces wrap pack unpack find_smoke spread ")) {
+    if (is_one_of(name, " solidify mark_fates rank_fates classify mark_faces merge_faces weigh_faces wrap unpack "
+                        "find_smoke spread ")) {
         assert_memory_equal(cpu, gl, bytes);
     } else if (is_one_of(name, " develop ")) {
         for (size_t i = 0; i < bytes; i++)
@@ -96,7 +90,7 @@ static void compare(const bw_launch *launch) {
     Outcome cpu = repeat_on(devices[0], *launch), gl = repeat_on(devices[1], *launch);
     double scale = largest_value(&cpu);
     for (int k = 0; k < launch->field_count; k++) {
-        if (current_call->uses[k].access == BW_WRITE)
+        if (cpu.fields[k] && current_call->uses[k].access == BW_WRITE)
             compare_field(cpu.fields[k], gl.fields[k], bytes_of(current_call->uses[k].array), scale);
         free(cpu.fields[k]);
         free(gl.fields[k]);
@@ -131,7 +125,6 @@ void __wrap_bw_driver_execute(bw_driver *driver, const bw_command *command) {
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
 static void read_and_render(bw_sim *sim) {
-    bw_error error;
     static float values[32 * 32 * 32];
     static uint8_t pixels[4 * 48 * 32];
     for (bw_field field = 0; field < BW_FIELD_COUNT; field++)
@@ -150,36 +143,33 @@ static void read_and_render(bw_sim *sim) {
     bw_renderer_destroy(renderer);
 }
 
-static void simulate(bw_wall sides, double vorticity) {
-    bw_emitter emitter = {{BW_SHAPE_SPHERE, 0.13, .position = {0.01, 0.25, 0.02}, .scale = 1},
-                          9,
-                          300,
-                          {0.4, 2, -0.7},
-                          true,
-                          true,
-                          0,
-                          INFINITY};
-    bw_collider colliders[] = {bw_default_collider(), bw_default_collider()};
-    colliders[0].body.position[1] = 0.53;
-    colliders[1].body = (bw_body){BW_SHAPE_BOX, 1, {0.3, 0.07, 0.2}, {0.1, 0.75, 0}, {10, 20, 30}, 1};
-    bw_scene scene = bw_default_scene();
-    scene.domain = (bw_domain){.size = {0.84, 1, 0.72}, .resolution = 25};
-    for (int side = 0; side < 4; side++)
-        scene.domain.walls[side] = side == 2 && sides != BW_WALL_PERIODIC ? BW_WALL_SLIP : sides;
-    scene.fluid.vorticity = vorticity;
-    scene.fluid.weight = scene.fluid.fade = scene.fluid.cooling = 0.5;
-    scene.emitters = &emitter;
-    scene.emitter_count = 1;
-    scene.colliders = colliders;
-    scene.collider_count = 2;
-    scene.lights[1] = (bw_light){{0.2, -1, 0.3}, {1, 1, 1}, 2};
-    scene.lights[2] = (bw_light){{-0.3, -0.2, 1}, {0.2, 0.4, 1}, 2};
-    scene.light_count = 3;
+static const char plain[] =
+    "return { domain = { size = {0.84, 1, 0.72}, resolution = 25 },"
+    "  fluid = { weight = 0.5, fade = 0.5, cooling = 0.5 },"
+    "  emitters = { { shape = sphere(0.13), position = {0.01, 0.25, 0.02}, density = 9, temperature = 300,"
+    "                 velocity = {0.4, 2, -0.7} } },"
+    "  colliders = { { position = {0, 0.53, 0} },"
+    "                { shape = box{0.3, 0.07, 0.2}, position = {0.1, 0.75, 0}, rotation = {10, 20, 30} } },"
+    "  lights = { sun{}, sun{ direction = {0.2, -1, 0.3} }, sun{ direction = {-0.3, -0.2, 1} } } }";
 
-    bw_error error;
+static const char effects[] =
+    "local corners = { {0, 0, 0}, {0.31, 0.02, 0}, {0.03, 0.27, 0.01}, {0.02, 0.04, 0.29} }"
+    "local wedge = mesh{ vertices = corners, faces = { {1, 2, 3}, {1, 2, 4}, {1, 3, 4}, {2, 3, 4} } }"
+    "return { domain = { size = {0.84, 1, 0.72}, resolution = 25,"
+    "                    walls = { all = 'stick', left = { velocity = {0.3, 0.1, 0}, temperature = 30 } } },"
+    "  fluid = { viscosity = 0.01, conduction = 0.01 },"
+    "  emitters = { { shape = wedge, position = {-0.11, 0.1, -0.1}, fuel = 9, density = 5, temperature = 900,"
+    "                 noise = 0.5, color = {1, 0.5, 0.2} },"
+    "               { shape = points(corners, 0.07), position = {-0.3, 0.5, -0.1}, density = 9 } },"
+    "  colliders = { { shape = wedge, filled = true, position = function(t) return {0.013 + t, 0.53, -0.11} end },"
+    "                { shape = torus(0.12, 0.05), position = {-0.2, 0.81, 0.1} } },"
+    "  forces = { wind{ shape = sphere(0.3) }, turbulence{}, vortex{}, attractor{}, blast{ strength = 0.2 } },"
+    "  lights = { sun{}, spot{ position = {0.1, 1.3, 0.2} } }, look = { bloom = 0.1 } }";
+
+static void simulate(const bw_scene *scene, int frames) {
     bw_sim *sim;
-    assert_ok(bw_sim_create(&scene, &(bw_sim_options){.devices = "cpu", .threads = 1}, &sim, &error));
-    for (int frame = 0; frame < 8; frame++)
+    assert_ok(bw_sim_create(scene, &(bw_sim_options){.devices = "cpu", .threads = 1}, &sim, &error));
+    for (int frame = 0; frame < frames; frame++)
         assert_ok(bw_sim_advance(sim, &error));
     read_and_render(sim);
     bw_sim_destroy(sim);
@@ -187,7 +177,6 @@ static void simulate(bw_wall sides, double vorticity) {
 
 static void every_kernel_agrees(void **state) {
     (void)state;
-    bw_error error;
     const char *names[] = {"cpu", "gl"};
     for (int k = 0; k < 2; k++) {
         bw_device_choice choices[BW_MAX_SLABS];
@@ -195,8 +184,12 @@ static void every_kernel_agrees(void **state) {
         assert_ok(bw_choose_devices(names[k], choices, &count, &error));
         assert_ok(choices->backend->open(*choices, &devices[k], &error));
     }
-    simulate(BW_WALL_OPEN, 3);
-    simulate(BW_WALL_PERIODIC, 0);
+    simulate(LOAD(plain, "fluid.vorticity=3"), 8);
+    simulate(LOAD(plain, "domain.walls.left=periodic", "domain.walls.right=periodic", "domain.walls.top=periodic",
+                  "domain.walls.bottom=periodic"),
+             8);
+    simulate(LOAD(plain, "camera.orthographic=true"), 1);
+    simulate(LOAD(effects), 3);
     const bw_gl_kernel *kernel;
     for (bw_kernel_set set = 0; set < BW_SET_COUNT; set++)
         for (int entry = 0; (kernel = bw_gl_kernel_at(set, entry)); entry++)
@@ -210,5 +203,5 @@ static void every_kernel_agrees(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_kernel_agrees)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, make_folder, remove_folder);
 }

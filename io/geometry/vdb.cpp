@@ -53,8 +53,12 @@ Vec3d lay_out(const FloatGrid &grid, bw_model *model) {
     openvdb::BBoxd box =
         transform.indexToWorld(openvdb::BBoxd(active.min().asVec3d() - 0.5, active.max().asVec3d() + 0.5));
     Vec3d voxel = transform.voxelSize(active.getCenter()), size;
-    if (!is_upright(transform))
-        voxel = Vec3d(std::min({voxel[0], voxel[1], voxel[2]}));
+    if (!is_upright(transform)) {
+        double least = std::min({voxel[0], voxel[1], voxel[2]});
+        /* Interpolation reaches half a voxel further. */
+        box.expand(least * std::round(0.49 * std::max({voxel[0], voxel[1], voxel[2]}) / least));
+        voxel = Vec3d(least);
+    }
     for (int axis = 0; axis < 3; axis++)
         size[axis] = std::max(std::ceil(box.extents()[axis] / voxel[axis] - 1e-3), 1.0);
     if (!(size.product() <= BW_MAX_VOXELS)) {

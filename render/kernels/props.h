@@ -125,11 +125,11 @@ FN float wave_of_turns(float turns) {
 FN Ray shadow_ray(Vec p, Beam beam, int k, float spin) {
     Vec side =
         unit(crossed(beam.towards, fabsf(beam.towards.y) < 0.9f ? vec(0.0f, 1.0f, 0.0f) : vec(1.0f, 0.0f, 0.0f)));
-    float out = 0.5f * (beam.lit - beam.dark) * sqrtf(1.0f - (to_float(k) + spin) / MANY_RAYS);
+    float reach = 0.5f * (beam.lit - beam.dark) * sqrtf(1.0f - (to_float(k) + spin) / MANY_RAYS);
     float turns = 0.381966f * to_float(k) + spin;
     Vec aim =
         plus_scaled(scaled(side, wave_of_turns(turns)), crossed(beam.towards, side), wave_of_turns(turns + 0.25f));
-    Ray ray = {p, spin < 0.0f ? beam.towards : unit(plus_scaled(beam.towards, aim, out))};
+    Ray ray = {p, spin < 0.0f ? beam.towards : unit(plus_scaled(beam.towards, aim, reach))};
     return ray;
 }
 
@@ -168,8 +168,9 @@ FN float gap_to(Props props, Body b, Vec p) {
     if (!props.is_rich || b.shape < MESH)
         return distance_to(b.shape, b.extent, p);
     Vec per_cell = vec(1.0f / (b.extent.x + 0.5f), 1.0f / (b.extent.y + 0.5f), 1.0f / (b.extent.z + 0.5f));
-    float out = norm(times(p, per_cell));
-    return b.shape == CLOUD ? ENDLESS : out * (out - 1.0f) / larger(norm(times(times(p, per_cell), per_cell)), 1e-9f);
+    float reach = norm(times(p, per_cell));
+    return b.shape == CLOUD ? ENDLESS
+                            : reach * (reach - 1.0f) / larger(norm(times(times(p, per_cell), per_cell)), 1e-9f);
 }
 
 /* Each body hides about the sky that a sphere of its middle extent would, less if it lies below. */

@@ -34,9 +34,17 @@ FN float phase(float g, float cosine) {
     return (1.0f - g * g) / (d * sqrtf(d));
 }
 
-/* Weighted by the smoke round p, so that the empty cells beside a coloured cloud have its colour. */
-FN Vec tint_at(shine_Fields f, Layout g, Vec p) {
-    float share = 1.0f / larger(smooth_value(f.density, g, p), 1e-20f);
+/* Weighted by the smoke round a point, so that the empty cells beside a coloured cloud have its colour. */
+FN Vec tint_at(shine_Fields f, Layout g, Vec centre) {
+    Vec p = centre;
+    float density = smooth_value(f.density, g, p);
+    for (int k = 0; k < 8 && density <= 0.0f; k++) {
+        p = plus(centre, vec(to_float(2 * (k & 1) - 1), to_float((k & 2) - 1), to_float((k >> 2) * 2 - 1)));
+        p = vec(bounded(p.x, 0.0f, to_float(g.nx)), bounded(p.y, 0.0f, to_float(g.ny)),
+                bounded(p.z, 0.0f, to_float(g.nz)));
+        density = smooth_value(f.density, g, p);
+    }
+    float share = 1.0f / larger(density, 1e-20f);
     return vec(bounded(1.0f - share * smooth_value(f.red, g, p), 0.0f, 1.0f),
                bounded(1.0f - share * smooth_value(f.green, g, p), 0.0f, 1.0f),
                bounded(1.0f - share * smooth_value(f.blue, g, p), 0.0f, 1.0f));

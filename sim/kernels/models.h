@@ -18,6 +18,9 @@
 /* A normal is three numbers of 10 bits, with this for zero. */
 #define NORMAL_ZERO 511
 
+/* The peak of voxels that are all zero. */
+#define LEAST_PEAK 1e-30f
+
 /* Where the parts start in the atlas. One that is missing starts at 0. */
 STRUCT(Model) {
     int nodes, node_count;
