@@ -255,7 +255,10 @@ def test_mesh_is_dragged_under_parallel_rays(view, scene, tmp_path):
     viewer.until_title("paused, error")
     viewer.keys("r", "Right")
     viewer.until_title("frame 1, paused, error")
+    viewer.click(goal[0] + 200, goal[1] + 150)
+    viewer.until_pixels(VIEWPORT, lambda now: count(now, ACCENT) < 10, "the outline to go")
     viewer.press(*goal)
+    viewer.until_pixels(VIEWPORT, lambda now: count(now, ACCENT) > 50, "the outline to come back")
     viewer.xdotool("mousemove", goal[0], goal[1] + 90)
     viewer.until_pixels(VIEWPORT, lambda now: ball_is_at(now, goal[0], goal[1] + 90), "the card to follow again")
 
