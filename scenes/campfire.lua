@@ -1,6 +1,6 @@
 -- A campfire at dusk. The flames light their own smoke, the logs and a ring of stones.
 -- Try: billow run scenes/campfire.lua --set fuel=30 --set breeze=0.8
-local fuel = param("fuel", 16, { min = 0, max = 50 })
+local fuel = param("fuel", 14, { min = 0, max = 50 })
 local breeze = param("breeze", 0.2, { min = -1.5, max = 1.5 })
 local soot = param("soot", 0.12, { min = 0, max = 2 })
 
@@ -45,20 +45,20 @@ end
 return {
   domain = { size = { 0.9, 1.3, 0.8 }, origin = { -0.42, 0, -0.4 }, resolution = 288 },
   time = { frames = 96, preroll = 1 },
-  fluid = { buoyancy = 0.007, cooling = 3.5, fade = 0.8, vorticity = 10 },
-  fire = { burn_rate = 7, heat = 1900, soot = soot, expansion = 0.5 },
+  fluid = { buoyancy = 0.007, cooling = 3.5, fade = 0.8, vorticity = 5 },
+  fire = { burn_rate = 5, heat = 2000, soot = soot, expansion = 0.5 },
   emitters = {
     { shape = cylinder(0.16, 0.08), position = { 0, 0.06, 0 }, fuel = fuel, temperature = 700, noise = 1, noise_size = 0.06 },
   },
   colliders = things,
   forces = {
     wind{ velocity = { breeze, 0, 0 }, strength = 0.5 },
-    turbulence{ strength = 3, size = 0.1, speed = 3 },
+    turbulence{ strength = 4, size = 0.07, speed = 4, shape = cylinder(0.25, 0.8) },
   },
   camera = { position = { 0.2, 0.75, 2.5 }, target = { 0, 0.47, 0 }, fov = 30 },
   lights = { sun{ direction = { 1, -0.8, 0.7 }, color = { 0.35, 0.55, 1 }, intensity = 1 } },
   look = {
-    color = 0.5, opacity = 30, bloom = 0.08,
+    color = 0.5, opacity = 30, bloom = 0.05,
     sky = { 0.03, 0.05, 0.1 }, background = { 0.003, 0.005, 0.011 }, ground_color = { 0.07, 0.06, 0.05 },
   },
 }

@@ -1,33 +1,33 @@
--- A fuel explosion, 12 m high: a fireball rolls up into a cloud of soot.
+-- A fuel explosion: a fireball rolls up into a mushroom of soot, 12 m high.
 -- Try: billow run scenes/explosion.lua --set time.speed=0.25 --set soot=0.3
-local fuel = param("fuel", 18, { min = 0, max = 50 })
-local soot = param("soot", 0.9, { min = 0, max = 3 })
-local swell = param("swell", 1.3, { min = 0, max = 3 })
+local fuel = param("fuel", 45, { min = 0, max = 100 })
+local soot = param("soot", 1, { min = 0, max = 3 })
 
 -- A charge, and gouts of fuel that it throws out.
 local charges = {
-  { shape = sphere(0.9), position = { 0, 0.5, 0 }, fuel = fuel, temperature = 900, noise = 1, noise_size = 0.5, stop = 0.2 },
+  { shape = sphere(0.8), position = { 0, 0.5, 0 }, fuel = keys{ { 0.2, fuel }, { 0.3, fuel / 8 }, { 1.2, 0 } },
+    temperature = 900, noise = 1, noise_size = 0.35, stop = 1.2 },
 }
-for k = 1, 14 do
-  local turn, up, far = 2.4 * k, 0.2 + 0.8 * k / 14, 2.2 + 1.3 * math.random()
-  local out = far * math.sqrt(1.05 - up * up)
+for k = 1, 20 do
+  local turn, up, far = 2.4 * k, 0.15 + 0.85 * k / 20, 1.8 + 1.2 * math.random()
+  local out = 0.8 * far * math.sqrt(1.05 - up * up)
   charges[k + 1] = {
-    shape = sphere(0.3), fuel = 2 * fuel, temperature = 900, inherit = 0.6, noise = 1, noise_size = 0.3, stop = 0.25,
-    position = keys{ { 0, { 0, 0.5, 0 } }, { 0.25, { 0.8 * out * math.cos(turn), 0.5 + far * up, 0.8 * out * math.sin(turn) } } },
+    shape = sphere(0.25), fuel = 2 * fuel, temperature = 900, inherit = 0.5, noise = 1, noise_size = 0.2, stop = 0.25,
+    position = keys{ { 0, { 0, 0.5, 0 } }, { 0.25, { out * math.cos(turn), 0.5 + far * up, out * math.sin(turn) } } },
   }
 end
 
 return {
-  domain = { size = { 11, 13, 11 }, resolution = 288 },
+  domain = { size = { 11, 14, 11 }, resolution = 352 },
   time = { frames = 96 },
-  fluid = { buoyancy = 0.008, cooling = 1.6, vorticity = 5 },
-  fire = { burn_rate = 3, heat = 1700, soot = soot, expansion = swell },
+  fluid = { buoyancy = 0.006, cooling = 0.7, vorticity = 2.5 },
+  fire = { burn_rate = 2.5, heat = 3300, soot = soot, expansion = 1.3 },
   emitters = charges,
-  forces = { turbulence{ strength = 8, size = 0.9, speed = 2 } },
-  camera = { position = { 3, 2.2, 24 }, target = { 0, 5, 0 }, fov = 30 },
-  lights = { sun{ direction = { 1, -0.7, -0.1 }, color = { 1, 0.88, 0.75 }, intensity = 9 } },
+  forces = { turbulence{ strength = 14, size = 0.3, speed = 4, stop = 0.3 } },
+  camera = { position = { 3, 2.2, 23 }, target = { 0, 5.2, 0 }, fov = 30 },
+  lights = { sun{ direction = { 1, -0.6, 0.1 }, color = { 1, 0.88, 0.75 }, intensity = 7 } },
   look = {
-    color = 0.22, opacity = 8, flame = 0.1, bloom = 0.06,
-    sky = { 0.2, 0.28, 0.45 }, background = { 0.03, 0.045, 0.075 }, ground_color = { 0.05, 0.047, 0.045 },
+    color = 0.13, opacity = 30, flame = 0.05, embers = 1.5, kelvin = 1.1, bloom = 0.05,
+    sky = { 0.2, 0.28, 0.45 }, background = { 0.018, 0.028, 0.05 }, ground_color = { 0.03, 0.028, 0.027 },
   },
 }

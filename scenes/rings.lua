@@ -1,18 +1,18 @@
 -- Two smoke rings meet head on, spread into a sheet and break into ringlets (Lim and Nickels 1992).
 -- Try: billow run scenes/rings.lua --set miss=0.05
-local push = param("push", 1.5, { min = 0.3, max = 4 })
+local push = param("push", 0.9, { min = 0.3, max = 4 })
 local miss = param("miss", 0, { min = 0, max = 0.2 })
-local ripple = param("ripple", 0.1, { min = 0, max = 2 })
+local ripple = param("ripple", 0.03, { min = 0, max = 2 })
 
 -- A short puff through a disc rolls up into a ring, and takes the smoke at its rim along.
 local emitters = {}
 for side, color in pairs{ [-1] = { 1, 0.16, 0.04 }, [1] = { 0.04, 0.45, 1 } } do
   local position, rotation = { 0.3 * side, 0.6 + miss * side / 2, 0 }, { 0, 0, 90 }
   table.insert(emitters, {
-    shape = cylinder(0.085, 0.04), position = position, rotation = rotation, velocity = { -push * side, 0, 0 }, stop = 0.12,
+    shape = cylinder(0.085, 0.04), position = position, rotation = rotation, velocity = { -push * side, 0, 0 }, stop = 0.2,
   })
   table.insert(emitters, {
-    shape = torus(0.08, 0.02), position = position, rotation = rotation, density = 80, color = color, stop = 0.12,
+    shape = torus(0.08, 0.02), position = position, rotation = rotation, density = 80, color = color, stop = 0.2,
   })
 end
 

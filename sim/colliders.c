@@ -68,7 +68,8 @@ static void drive(bw_sim *sim, bw_velocity u, int k, double time) {
 }
 
 /* Sets every closed face, given that only those in the box may hold a collider's velocity. */
-static bw_status drive_faces(bw_sim *sim, bw_velocity u, bw_box box, double time, bw_error *error) {
+static bw_status drive_faces(bw_sim *sim, bw_box box, double time, bw_error *error) {
+    bw_velocity u = sim->velocity;
     if (has_movers(sim))
         BW_TRY(find_velocities(sim, time, error));
     for (int axis = 0; axis < 3 && !bw_box_is_empty(box); axis++) {
@@ -85,17 +86,17 @@ static bw_status drive_faces(bw_sim *sim, bw_velocity u, bw_box box, double time
 }
 
 bw_status bw_drive_closed_faces(bw_sim *sim, bw_error *error) {
-    return drive_faces(sim, sim->velocity, sim->movers_box, sim->time, error);
+    return drive_faces(sim, sim->movers_box, sim->time, error);
 }
 
 bw_status bw_place_colliders(bw_sim *sim, bw_error *error) {
     sim->walls = bw_walls_of(&sim->scene.domain);
     sim->collider_speed = 0;
     note_places(sim, sim->time);
-    return bw_redo_solids(sim, bw_box_cells(&sim->layout), false, error);
+    return bw_redo_solids(sim, bw_box_cells(&sim->layout), 0, error);
 }
 
-bw_status bw_move_colliders(bw_sim *sim, bw_velocity velocity, double time, bw_error *error) {
+bw_status bw_move_colliders(bw_sim *sim, double time, bw_error *error) {
     bool moved = false;
     for (int k = 0; k < sim->scene.collider_count && !moved; k++) {
         const bw_collider *c = &sim->scene.colliders[k];
@@ -109,8 +110,8 @@ bw_status bw_move_colliders(bw_sim *sim, bw_velocity velocity, double time, bw_e
     bool walls_changed = memcmp(&walls, &sim->walls, sizeof walls) != 0;
     sim->walls = walls;
     if (walls_changed || (moved && !bw_box_is_empty(box)))
-        BW_TRY(bw_redo_solids(sim, walls_changed ? bw_box_cells(&sim->layout) : box, true, error));
-    return drive_faces(sim, velocity, box, time, error);
+        BW_TRY(bw_redo_solids(sim, walls_changed ? bw_box_cells(&sim->layout) : box, time - sim->time, error));
+    return drive_faces(sim, box, time, error);
 }
 
 /* The farthest that a collider goes from where it was placed until `time`. */

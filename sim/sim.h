@@ -150,13 +150,14 @@ void bw_blow_inside(bw_sim *sim, bw_velocity velocity, blow_Args args);
 /* solids.c */
 /* Thickened where the cells would miss it. */
 Shape bw_solid_shape(const bw_sim *sim, const bw_collider *collider);
-/* Works the cells in the box out afresh, from the scene's colliders as they are. */
-bw_status bw_redo_solids(bw_sim *sim, bw_box box, bool keeps_smoke, bw_error *error);
+/* Works the cells in the box out afresh, from the scene's colliders as they are. If they took `seconds` to get
+ * there, they push the smoke along. */
+bw_status bw_redo_solids(bw_sim *sim, bw_box box, double seconds, bw_error *error);
 
 /* colliders.c */
 bool bw_collider_can_move(const bw_collider *collider);
 bw_status bw_place_colliders(bw_sim *sim, bw_error *error);
-bw_status bw_move_colliders(bw_sim *sim, bw_velocity velocity, double time, bw_error *error);
+bw_status bw_move_colliders(bw_sim *sim, double time, bw_error *error);
 /* Gives the faces of walls and colliders their velocities. */
 bw_status bw_drive_closed_faces(bw_sim *sim, bw_error *error);
 /* Shortens a pair of `seconds` so that no collider goes too far in it. `left` is the rest of the frame. */

@@ -166,7 +166,7 @@ bw_status bw_step_pair(bw_sim *sim, double time, double step, double end, bw_err
     BW_TRY(carry(&(Step){sim, step, end, flow, 2}, &u, error));
     give_velocity(&sim->pool, flow);
     sim->velocity = u;
-    BW_TRY(bw_move_colliders(sim, u, end, error));
+    BW_TRY(bw_move_colliders(sim, end, error));
     end_stage(sim, BW_STAGE_EMITTERS);
     BW_TRY(bw_project_velocity(sim, u, step, error));
     end_stage(sim, BW_STAGE_PRESSURE);

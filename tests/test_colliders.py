@@ -89,3 +89,18 @@ def test_sealed_can_at_ten_cells_a_frame_keeps_its_smoke(simulate, tmp_path, cou
     assert held > 1000
     assert run.field("density", 4)[inside].sum() == pytest.approx(held, rel=0.01)
     check_converged(run)
+
+
+MOVERS = {
+    "spinning drum": "shape = cylinder(0.2, 0.5), rotation = function(t) return {0, 200 * t, 0} end",
+    "paddle": "shape = box{0.5, 0.2, 0.06}, rotation = function(t) return {0, 200 * t, 0} end",
+    "ball": "shape = sphere(0.15), position = function(t) return {0.2 * math.sin(3 * t), 0.1 * math.cos(3 * t), 0} end",
+}
+
+
+@pytest.mark.parametrize("mover", MOVERS)
+def test_even_fog_stays_even_round_a_moving_collider(simulate, mover):
+    run = simulate(room(32, f"initial = {{ density = 1 }}, colliders = {{ {{ {MOVERS[mover]} }} }}"), "--frames", 48)
+    density = run.field("density", 48)[run.field("solid", 48) == 0]
+    assert 0.6 < density.min() <= density.max() < 1.6
+    assert density.std() < 0.1

@@ -16,6 +16,7 @@
 #include "sim/kernels/push.h"
 #include "sim/kernels/solids.h"
 #include "sim/kernels/transport.h"
+#include "sim/kernels/wake.h"
 
 /* clang-format off */
 #define sim_KERNELS(K)                                                                        \
@@ -24,6 +25,7 @@
     K(diverge, 2) K(project, 1) K(mirror, 1) K(measure, 2) K(survey, 1)                       \
     K(residual, 1) K(products, 1) K(descend, 1) K(relax, 7) K(coarsen, 2) K(refine, 1)        \
     K(recall, 1) K(solidify, 1) K(drive, 1) K(mark_fates, 1) K(rank_fates, 1) K(hand_over, 1) \
+    K(count_air, 1) K(level_air, 2) K(follow_air, 2)                                          \
     K(classify, 1) K(mark_faces, 1) K(merge_faces, 2) K(weigh_faces, 1)                       \
     K(sum_rows, 1) K(shift_rows, 1) K(fill, 1) K(impose, 1) K(wrap, 2) K(pack, 4) K(unpack, 1)
 /* clang-format on */

@@ -1,4 +1,7 @@
 /* Colliders as solid cells, and what happens when they move. */
+#ifndef BW_SOLIDS_H
+#define BW_SOLIDS_H
+
 #include "sim/kernels/shapes.h"
 
 /* Any surface that passes between two cell centres is this near to one of them, so that a skin has no holes. */
@@ -131,4 +134,5 @@ KERNEL(hand_over) {
     put(f.values, at.i, sum);
 }
 
+#endif
 #endif
