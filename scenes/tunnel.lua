@@ -39,21 +39,21 @@ add(loft(body, -2.1, 2.1, 0.45), 0, 0, 0, 0, { 0.55, 0.015, 0.012 })
 add(loft(cabin, -1.05, 1.9, 0.6), 0, 0, 0, 0, 0.008)
 for k = 0, 3 do
   local x, side = k < 2 and -1.33 or 1.3, k % 2 * 2 - 1
-  add(torus(0.26, 0.085), x, 0.345, 0.85 * side, 90, 0.012)
-  add(cylinder(0.22, 0.2), x, 0.345, 0.8 * side, 90, 0.35)
+  add(torus(0.26, 0.085), x, 0.345, 0.87 * side, 90, 0.012)
+  add(cylinder(0.22, 0.2), x, 0.345, 0.83 * side, 90, 0.35)
 end
 
 local rake = {}
-for k = 1, 11 do
-  rake[k] = { shape = sphere(0.022), position = { -3.1, 0.17 + 0.135 * k, 0 }, density = 150 * speed }
+for k = 1, 8 do
+  rake[k] = { shape = sphere(0.022), position = { -3.1, 0.16 + 0.19 * k, 0 }, density = 60 * speed }
 end
 
 return {
   domain = {
-    size = { 8.8, 2.4, 3.2 }, origin = { -3.3, 0, -1.6 }, resolution = 384,
+    size = { 8.8, 2.4, 3.2 }, origin = { -3.3, 0, -1.6 }, resolution = 480,
     walls = { all = "slip", left = { velocity = { speed, 0, 0 } }, right = "open" },
   },
-  time = { frames = 96, preroll = 2 },
+  time = { frames = 96, preroll = 2.5 },
   initial = { velocity = { speed, 0, 0 } },
   emitters = rake,
   colliders = car,
