@@ -12,11 +12,12 @@ ROOT = Path(__file__).resolve().parent.parent
 
 # Each row lists its scenes, with the frame to show and the picture's width over its height.
 ROWS = [
-    [("campfire", 30, 1.0), ("explosion", 36, 1.0), ("plume", 84, 1.2)],
-    [("tunnel", 24, 2.0), ("torch", 30, 1.2)],
-    [("rings", 48, 1.4), ("dry_ice", 48, 1.8)],
+    [("campfire", 16, 1.0), ("explosion", 28, 1.0), ("plume", 84, 1.2)],
+    [("tunnel", 12, 2.0), ("torch", 16, 1.4)],
+    [("rings", 52, 1.2), ("dry_ice", 24, 1.8)],
 ]
 WIDTH, GAP = 2000, 6
+LEAST_CELLS = 288  # the plume's own resolution suits a CPU
 
 
 def render(options: argparse.Namespace, name: str, frame: int, size: tuple[int, int]) -> Image.Image:
@@ -26,7 +27,7 @@ def render(options: argparse.Namespace, name: str, frame: int, size: tuple[int, 
         sys.exit(f"{scene} names no resolution")
     folder = options.folder / name
     command = [options.program, "run", scene, "-o", folder, "--overwrite", "--format", "png", "--frames", frame]
-    command += ["--resolution", round(int(own[1]) * options.scale), "--size", f"{size[0]}x{size[1]}"]
+    command += ["--resolution", round(max(int(own[1]), LEAST_CELLS) * options.scale), "--size", f"{size[0]}x{size[1]}"]
     if subprocess.run([str(word) for word in command], check=False).returncode != 0:
         sys.exit(f"{scene} failed")
     return Image.open(folder / f"{name}.{frame:04d}.png").convert("RGB")

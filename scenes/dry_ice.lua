@@ -19,7 +19,7 @@ table.insert(things, { shape = box{ 0.06, 1, 1.3 }, position = { -0.8, 0.5, 0 },
 
 return {
   domain = { size = { 2, 0.75, 1.3 }, origin = { -0.8, 0, -0.65 }, resolution = 320 },
-  time = { frames = 120, preroll = 4 },
+  time = { frames = 120, preroll = 5 },
   fluid = { weight = weight, fade = 0.2, vorticity = 0.5, viscosity = 1e-4 },
   emitters = {
     { shape = cylinder(0.1, 0.04), position = { -0.56, top + 0.125, 0 }, density = fog, velocity = { 0.12, 0.2, 0 },
@@ -29,11 +29,12 @@ return {
   forces = { turbulence{ strength = 0.04, size = 0.1 } },
   camera = { position = { 2, 1, 1.9 }, target = { 0, 0.22, 0 }, fov = 23 },
   lights = {
-    spot{ position = { 0.2, 1.8, -1 }, direction = { -0.2, -1.5, 1 }, color = { 0.7, 0.85, 1 }, intensity = 20, angle = 55, softness = 0.7 },
+    spot{ position = { 0.3, 1.5, -1.2 }, direction = { -0.2, -1.3, 1.2 }, color = { 0.55, 0.78, 1 },
+      intensity = 17, angle = 55, softness = 0.7 },
     point{ position = { 0.2, 0.5, 1.2 }, color = { 1, 0.45, 0.2 }, intensity = 3 },
   },
   look = {
-    color = 0.93, opacity = 45, bloom = 0.04,
+    color = 0.85, opacity = 70, bounce = 0.35, anisotropy = 0.45, bloom = 0.04,
     sky = { 0.05, 0.08, 0.15 }, background = { 0.003, 0.005, 0.01 }, ground_color = { 0.025, 0.027, 0.033 },
   },
 }

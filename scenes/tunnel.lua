@@ -35,17 +35,18 @@ local function add(shape, x, y, z, roll, color)
     shape = shape, position = { c * x + s * z, y, c * z - s * x }, rotation = { roll, yaw, 0 }, color = color, filled = true,
   })
 end
-add(loft(body, -2.1, 2.1, 0.45), 0, 0, 0, 0, { 0.55, 0.015, 0.012 })
+add(loft(body, -2.1, 2.1, 0.45), 0, 0, 0, 0, { 0.3, 0.008, 0.006 })
 add(loft(cabin, -1.05, 1.9, 0.6), 0, 0, 0, 0, 0.008)
 for k = 0, 3 do
   local x, side = k < 2 and -1.33 or 1.3, k % 2 * 2 - 1
   add(torus(0.26, 0.085), x, 0.345, 0.87 * side, 90, 0.012)
-  add(cylinder(0.22, 0.2), x, 0.345, 0.83 * side, 90, 0.35)
+  add(cylinder(0.22, 0.2), x, 0.345, 0.83 * side, 90, 0.08)
 end
 
 local rake = {}
-for k = 1, 8 do
-  rake[k] = { shape = sphere(0.022), position = { -3.1, 0.16 + 0.19 * k, 0 }, density = 60 * speed }
+for k = 1, 7 do
+  local color = k % 2 == 1 and { 0.08, 0.55, 1 } or { 1, 0.95, 0.85 }
+  rake[k] = { shape = sphere(0.022), position = { -3.1, 0.1 + 0.23 * k, 0 }, density = 80 * speed, color = color }
 end
 
 return {
@@ -64,6 +65,6 @@ return {
   },
   look = {
     color = 0.95, opacity = 12, bloom = 0.04,
-    sky = { 0.2, 0.25, 0.34 }, background = { 0.005, 0.007, 0.012 }, ground_color = { 0.014, 0.016, 0.021 },
+    sky = { 0.2, 0.25, 0.34 }, background = { 0.003, 0.004, 0.008 }, ground_color = { 0.012, 0.013, 0.016 },
   },
 }

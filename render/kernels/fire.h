@@ -66,7 +66,8 @@ FN Vec black_body(float temperature, float kelvin) {
 /* A flame is a sheet where fuel meets air, so it has a sharp edge and is brightest just inside that. */
 FN float flame_shown(Blaze b, float fuel, float temperature) {
     float flame = temperature >= b.ignition ? b.burn_rate * fuel : 0.0f;
-    return b.flame * eased((flame - 0.25f) / 0.15f) * (0.25f + 1.0f / (1.0f + 4.0f * flame * flame));
+    float deep = 4.0f * flame * flame;
+    return b.flame * eased((flame - 0.25f) / 0.1f) * (0.1f + 1.6f / (1.0f + deep * deep));
 }
 
 KERNEL(kindle) {
