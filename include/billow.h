@@ -159,8 +159,8 @@ BW_API bw_status bw_sim_advance(bw_sim *sim, bw_error *error);
  * statistics are the unfinished frame's, and those from `divergence_after` to `energy` are the last finished one's. */
 BW_API bw_status bw_sim_step(bw_sim *sim, bool *reached, bw_error *error);
 
-/* Whether bw_sim_edit can take this scene: it must have the same grid, walls and timing, and
- * the same use of fire and tints. */
+/* Whether bw_sim_edit can take this scene: it must have the same grid, walls, timing, and use of fire and tints. It
+ * cannot bring the first moving collider, blowing wall or blast either. */
 BW_API bool bw_sim_accepts(const bw_sim *sim, const bw_scene *scene);
 
 /* Carries on from the present fields under another scene, whose callbacks replace the old ones. A collider that has

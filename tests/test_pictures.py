@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import shapes
 from conftest import DEVICES
 from PIL import Image
 
@@ -189,6 +190,14 @@ def test_lamp_is_hidden_only_by_what_lies_before_it(picture, caster):
     assert ground_lit_from("{0.3, 0.2, 0}") == pytest.approx(1, abs=0.05)
 
 
+@pytest.mark.parametrize("light", ["sun{ direction = {1, -1, 0} }", "point{ position = {-0.5, 1, 0}, radius = 0.2 }"])
+def test_thin_plate_casts_a_full_shadow(picture, light):
+    plate = "colliders = { { shape = box{0.4, 0.002, 0.4}, position = {0, 0.5, 0} } }"
+    ground = picture("0", NIGHT, f"lights = {{ {light} }}, {plate}", ABOVE)[..., 1]
+    assert ground[64, 96] <= 1
+    assert ground[64, 32] > 100
+
+
 def test_distant_lamp_lights_smoke_as_a_sun_does(picture):
     lights = ["sun{ direction = {1, -1, 0}, intensity = 7 }", "point{ position = {-50, 50.5, 0}, intensity = 35000 }"]
     by_sun, by_lamp = (picture(look=f"{BARE}, sky = 0, opacity = 10", rest=f"lights = {{ {it} }}") for it in lights)
@@ -209,6 +218,34 @@ def test_bloom_spreads_light_evenly_at_any_size(picture):
     assert halo(0.3, 512)[256, 4 * 88] == pytest.approx(bloomed[64, 88], rel=0.15)
 
 
+# Seen from above, in m^2.
+FOOTPRINTS = {
+    "cylinder": np.pi * 0.15**2,
+    "capsule": np.pi * 0.12**2,
+    "torus": np.pi * (0.28**2 - 0.12**2),
+    "mesh": np.pi * 0.2**2,
+    "fog": 0.3 * 0.4,
+    "level set": np.pi * 0.2**2,
+    "points": 3 * np.pi * 0.1**2,
+}
+
+
+@pytest.mark.parametrize("name", FOOTPRINTS)
+def test_collider_and_its_shadow_have_its_outline(picture, tmp_path, name):
+    """The sun throws the shadow aside, where it covers as much as the shape does when seen from the sun."""
+    shapes.write_files(tmp_path, shapes.SHAPES[name][0])
+    body = f"colliders = {{ {{ shape = {shapes.SHAPES[name][0]}, position = {{-0.2, 0.7, 0}}, rotation = %s }} }}"
+    alpha = picture("0", BARE, body % "{0, 0, 0}", ABOVE, resolution=64)[..., 3] / 255
+    assert alpha.sum() / 64**2 == pytest.approx(FOOTPRINTS[name], rel=0.03)
+
+    lit, shaded = (
+        light_of(picture("0", NIGHT, f"{sun('1, -1, 0')}, {rest}", ABOVE, resolution=64)[:, 72:, 1])
+        for rest in ("", body % "{0, 0, 45}")
+    )
+    hidden = np.where(lit > 0.02, 1 - shaded / lit, 0)
+    assert hidden[hidden > 0.1].sum() / 64**2 == pytest.approx(np.sqrt(2) * FOOTPRINTS[name], rel=0.1)
+
+
 # ---- Fire and colour ----
 
 
@@ -217,7 +254,7 @@ def within(radius, value, x=0.0, y=0.5):
 
 
 def flame(temperature=1200, radius=0.15, x=0.0, y=0.5):
-    return f"fuel = {within(radius, 0.3, x, y)}, temperature = {within(radius + 0.03, temperature, x, y)}"
+    return f"fuel = {within(radius, 0.2, x, y)}, temperature = {within(radius + 0.03, temperature, x, y)}"
 
 
 DARK = f"{NIGHT}, ground = false"

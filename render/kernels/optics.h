@@ -202,7 +202,7 @@ FN Ray ray_through(Lens lens, bool may_be_parallel, int x, int y, float dx, floa
 FN float scatter(int x, int y) { return to_float((x * 49471 + y * 37345) & 0xffff) * (1.0f / 65536); }
 
 FN Beam sun_beam(Sun sun) {
-    Beam beam = {sun.towards, sun.color, ENDLESS, 0.0f, 0.05f};
+    Beam beam = {sun.towards, sun.color, ENDLESS, -0.025f, 0.025f};
     return beam;
 }
 

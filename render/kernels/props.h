@@ -108,7 +108,10 @@ FN float light_past(Body b, Vec p, Beam beam) {
         low = at_early < at_late ? low : early;
         high = at_early < at_late ? late : high;
     }
-    return eased((angle - beam.dark) / (beam.lit - beam.dark));
+    /* No ray gets deep into a plate, yet one that is wide hides all. */
+    float thinnest = smaller(b.extent.x, smaller(b.extent.y, b.extent.z));
+    float dark = b.shape == BOX || b.shape == CYLINDER ? larger(beam.dark, -0.5f * thinnest / high) : beam.dark;
+    return eased((angle - dark) / (beam.lit - dark));
 }
 
 /* The other bodies cast shadows by a few rays, and by many if those disagree. */
