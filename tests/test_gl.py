@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 import pytest
-from comparison import DOMAINS, FIELDS, Reference, slabs
+from comparison import DOMAINS, FIELDS, Reference, Shot, slabs
 from PIL import Image
 
 
@@ -18,6 +18,17 @@ def test_first_frames_agree_with_the_cpu(simulate, domain, devices):
     for name in FIELDS:
         cpu, gl = (run.field(name, 2) for run in runs)
         assert np.abs(cpu - gl).max() <= 2e-3 * np.abs(cpu).max(), name
+    cpu, gl = (np.asarray(Image.open(run.folder / "scene.0002.png"), dtype=int) for run in runs)
+    assert np.abs(cpu - gl).mean() < 0.1
+
+
+def test_fire_meshes_and_forces_agree_with_the_cpu(simulate, tmp_path):
+    """In the mean, since rounding may decide whether a cell burns."""
+    reference = Shot(simulate, tmp_path, "walls", frames=2)
+    runs = reference.run, reference.simulate("--devices", "gl,gl")
+    for name in reference.fields:
+        cpu, gl = (run.field(name, 2) for run in runs)
+        assert np.abs(cpu - gl).mean() <= 2e-3 * np.abs(cpu).mean(), name
     cpu, gl = (np.asarray(Image.open(run.folder / "scene.0002.png"), dtype=int) for run in runs)
     assert np.abs(cpu - gl).mean() < 0.1
 
