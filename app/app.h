@@ -15,18 +15,22 @@ typedef struct FrameRange {
 typedef struct Options {
     const char *operand; /* SCENE, or bench's CASE */
     const char *folder;
+    const char *from;   /* a cache's folder */
+    const char *frames; /* as given */
     FrameRange *ranges;
     int range_count;
-    int first_number;
+    int first_number, checkpoint_every, jobs;
     int resolution;
     int size[2];
     bw_sim_options sim;        /* --devices and --threads */
     Settings settings;         /* each --set, --settings, --resolution, --size and --format, in order */
     const char *settings_file; /* the last --settings */
     char settings_files[256];  /* all of them, for messages */
+    Settings varied;           /* each --vary */
+    const bw_script *earlier;  /* to share geometry with */
     int window[2];
     int play_frames;
-    bool overwrite, json, profile, paused, help;
+    bool has_first_number, overwrite, resume, json, profile, paused, help;
 } Options;
 
 /* Under MPI, one rank speaks for all. */
@@ -36,6 +40,8 @@ static inline bool speaks(const Options *options) { return bw_cluster_rank(optio
 typedef bw_status CommandFunction(const Options *options, bw_error *error);
 
 bw_status command_run(const Options *options, bw_error *error);
+bw_status command_render(const Options *options, bw_error *error);
+bw_status command_sweep(const Options *options, bw_error *error);
 bw_status command_check(const Options *options, bw_error *error);
 bw_status command_devices(const Options *options, bw_error *error);
 bw_status command_bench(const Options *options, bw_error *error);

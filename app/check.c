@@ -57,9 +57,20 @@ static void print_outputs(const Job *job, int first_number) {
     const bw_timing *time = &job->scene->time;
     if (time->preroll != 0 || time->speed != 1)
         printf("time     frame f is at %g + %g x f / %g s\n", time->preroll, time->speed, time->fps);
-    if (output->formats & BW_FORMAT_PNG)
-        printf("output   %s/%s.%04d.png, ... (%dx%d)\n", job->folder, job->name, number, output->size[0],
-               output->size[1]);
+    for (const char *const *name = (const char *const[]){"png", "exr", "vdb", "mp4", NULL}; *name; name++) {
+        unsigned format = 0;
+        bw_format_parse(*name, &format, &(bw_error){0});
+        if (!(output->formats & format))
+            continue;
+        printf("output   %s/%s.", job->folder, job->name);
+        if (format == BW_FORMAT_MP4)
+            printf("%s", *name);
+        else
+            printf("%04d.%s, ...", number, *name);
+        printf(format == BW_FORMAT_VDB ? "\n" : " (%dx%d)\n", output->size[0], output->size[1]);
+    }
+    if (output->formats & BW_FORMAT_FLIPBOOK)
+        printf("output   %s/%s.flipbook.png, ...\n", job->folder, job->name);
     if (output->formats & BW_FORMAT_NPY)
         printf("output   %s/%s.density.%04d.npy, ...\n", job->folder, job->name, number);
     printf("output   %s/%s.json\n", job->folder, job->name);
@@ -68,6 +79,7 @@ static void print_outputs(const Job *job, int first_number) {
 static bw_status check(const Options *options, const Job *job, bw_error *error) {
     bw_plan plan;
     TRY(bw_plan_make(job->scene, &job->sim, &plan, error));
+    TRY(bw_export_check(job->scene, &job->files, error));
     if (!speaks(options))
         return BW_OK;
 

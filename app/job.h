@@ -1,4 +1,4 @@
-/* What run, check and view make of the command line: a scene, the frames wanted and where they go. */
+/* What the commands make of the command line: a scene, the frames wanted and where they go. */
 #ifndef BILLOW_JOB_H
 #define BILLOW_JOB_H
 
@@ -9,7 +9,9 @@
 typedef struct Job {
     bw_script *script;
     const bw_scene *scene;
+    bw_cache *cache; /* with --from */
     bw_sim_options sim;
+    bw_export_options files;
     char *name, *folder;
     bool *wanted; /* for each frame from 0 to last_frame */
     int first_frame, last_frame, frame_count;

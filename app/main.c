@@ -7,17 +7,22 @@
 
 static const Command COMMANDS[] = {
     {"run", "SCENE", "Simulate a Lua scene and write its files",
-     OPTIONS_HELP | OPTIONS_SIMULATION | OPTIONS_SCENE | OPTIONS_FILES, command_run},
+     OPTIONS_HELP | OPTIONS_SIMULATION | OPTIONS_SCENE | OPTIONS_FILES | OPTIONS_CHECKPOINTS, command_run},
+    {"render", "SCENE", "Make new pictures from a run's VDB files, without simulating",
+     OPTIONS_HELP | OPTIONS_SIMULATION | OPTIONS_SCENE | OPTIONS_FILES | OPTIONS_CACHE, command_render},
+    {"sweep", "SCENE", "Run every combination of some values, one folder each",
+     OPTIONS_HELP | OPTIONS_SIMULATION | OPTIONS_SCENE | OPTIONS_FILES | OPTIONS_CHECKPOINTS | OPTIONS_SWEEP,
+     command_sweep},
     VIEW_COMMAND(command_view_absent),
     {"check", "SCENE", "Validate a scene; print its grid, devices, memory and outputs",
-     OPTIONS_HELP | OPTIONS_SIMULATION | OPTIONS_SCENE | OPTIONS_FILES, command_check},
+     OPTIONS_HELP | OPTIONS_SIMULATION | OPTIONS_SCENE | OPTIONS_FILES | OPTIONS_CHECKPOINTS, command_check},
     {"devices", NULL, "List every usable device", OPTIONS_HELP, command_devices},
     {"bench", "[CASE]", "Time jet, plume, picture or steady; by default all",
      OPTIONS_HELP | OPTIONS_SIMULATION | OPTIONS_BENCH, command_bench},
 };
 
 static void print_help(void) {
-    printf("Usage: billow COMMAND [OPTIONS]\n\n  3D smoke on CUDA and the CPU\n\nCommands:\n");
+    printf("Usage: billow COMMAND [OPTIONS]\n\n  3D smoke and fire on GPUs and the CPU\n\nCommands:\n");
     for (const Command *command = COMMANDS; command < COMMANDS + COUNT(COMMANDS); command++) {
         char usage[32];
         snprintf(usage, sizeof usage, "%s %s", command->name, command->operand ? command->operand : "");

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_FIRST_NUMBER = 1000000000, MAX_THREADS = 1024 };
+enum { MAX_FIRST_NUMBER = 1000000000, MAX_THREADS = 1024, MAX_JOBS = 256 };
 
 /* The letter of the short form, or a number above every letter. */
 typedef enum OptionKey {
@@ -18,6 +18,11 @@ typedef enum OptionKey {
     KEY_SET,
     KEY_SETTINGS,
     KEY_OVERWRITE,
+    KEY_CHECKPOINT_EVERY,
+    KEY_RESUME,
+    KEY_FROM,
+    KEY_VARY,
+    KEY_JOBS,
     KEY_RESOLUTION,
     KEY_SIZE,
     KEY_DEVICES,
@@ -36,13 +41,18 @@ typedef struct Option {
 } Option;
 
 static const Option OPTIONS[] = {
+    {KEY_FROM, OPTIONS_CACHE, "from", "DIR", "the folder of a run's VDB files"},
+    {KEY_VARY, OPTIONS_SWEEP, "vary", "NAME=LIST", "values to try, as in heat=100,200 or seed=1-20"},
+    {KEY_JOBS, OPTIONS_SWEEP, "jobs", "N", "variants at a time on each device"},
     {KEY_OUTPUT, OPTIONS_SCENE, "output", "DIR", "where files go (default out/NAME, for NAME.lua)"},
     {KEY_FRAMES, OPTIONS_FILES, "frames", "LIST", "frames to write, as in 0,50-60,100-200x10"},
     {KEY_FIRST_NUMBER, OPTIONS_FILES, "first-number", "N", "the number that frame 1 gets in file names"},
-    {KEY_FORMAT, OPTIONS_FILES, "format", "LIST", "of png and npy, or none"},
+    {KEY_FORMAT, OPTIONS_FILES, "format", "LIST", "of png, exr, mp4, flipbook, vdb and npy, or none"},
     {KEY_SET, OPTIONS_SCENE, "set", "NAME=VALUE", "a scene's param, or a setting such as fluid.fade=1"},
     {KEY_SETTINGS, OPTIONS_SCENE, "settings", "FILE", "one NAME=VALUE a line, as the viewer saves them"},
     {KEY_OVERWRITE, OPTIONS_FILES, "overwrite", NULL, "replace a different earlier run in DIR"},
+    {KEY_CHECKPOINT_EVERY, OPTIONS_CHECKPOINTS, "checkpoint-every", "N", "write a checkpoint every N frames"},
+    {KEY_RESUME, OPTIONS_CHECKPOINTS, "resume", NULL, "carry on from the newest checkpoint in DIR, if any"},
     {KEY_RESOLUTION, OPTIONS_SIMULATION, "resolution", "N", "cells along the domain's longest side"},
     {KEY_SIZE, OPTIONS_SIMULATION, "size", "WxH", "picture size, as in 1920x1080"},
     {KEY_DEVICES, OPTIONS_SIMULATION, "devices", "LIST", "one slab each: cpu, cuda:0, ... (default auto)"},
@@ -152,8 +162,10 @@ static bw_status apply(const Option *option, const char *text, Options *options,
         options->folder = text;
         break;
     case KEY_FRAMES:
+        options->frames = text;
         return parse_frames(text, options, error);
     case KEY_FIRST_NUMBER:
+        options->has_first_number = true;
         return parse_number(option, text, 0, MAX_FIRST_NUMBER, &options->first_number, error);
     case KEY_FORMAT:
         TRY(check_formats(text, error));
@@ -167,6 +179,20 @@ static bw_status apply(const Option *option, const char *text, Options *options,
     case KEY_OVERWRITE:
         options->overwrite = true;
         break;
+    case KEY_CHECKPOINT_EVERY:
+        return parse_number(option, text, 1, BW_MAX_FRAMES, &options->checkpoint_every, error);
+    case KEY_RESUME:
+        options->resume = true;
+        break;
+    case KEY_FROM:
+        options->from = text;
+        break;
+    case KEY_VARY:
+        if (!is_setting(text))
+            return fail(error, BW_ERROR_INPUT, "--vary needs NAME=A,B,C, not '%s'", text);
+        return settings_add(&options->varied, error, "%s", text);
+    case KEY_JOBS:
+        return parse_number(option, text, 1, MAX_JOBS, &options->jobs, error);
     case KEY_RESOLUTION:
         TRY(parse_number(option, text, BW_MIN_CELLS, BW_MAX_CELLS, &options->resolution, error));
         return settings_add(&options->settings, error, "domain.resolution=%d", options->resolution);
@@ -247,6 +273,7 @@ bw_status options_parse(const Command *command, int count, char **arguments, Opt
 
 void options_free(Options *options) {
     settings_clear(&options->settings);
+    settings_clear(&options->varied);
     free(options->ranges);
 }
 
@@ -260,6 +287,6 @@ void print_command_help(const Command *command) {
         if (has_short_form(option))
             snprintf(short_form, sizeof short_form, "-%c,", (char)option->key);
         snprintf(long_form, sizeof long_form, "--%s %s", option->name, option->value ? option->value : "");
-        printf("  %-3s %-18s %s\n", short_form, long_form, option->help);
+        printf("  %-3s %-20s %s\n", short_form, long_form, option->help);
     }
 }

@@ -10,7 +10,10 @@ enum {
     OPTIONS_SCENE = 4,
     OPTIONS_FILES = 8,
     OPTIONS_BENCH = 16,
-    OPTIONS_WINDOW = 32
+    OPTIONS_WINDOW = 32,
+    OPTIONS_CHECKPOINTS = 64,
+    OPTIONS_CACHE = 128,
+    OPTIONS_SWEEP = 256
 };
 
 typedef struct Command {

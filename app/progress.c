@@ -14,10 +14,11 @@ static const double BAR_INTERVAL = 0.1, LINE_INTERVAL = 1; /* seconds */
 /* Frames cost more as the smoke speeds up, so the time left follows about this many recent ones. */
 static const double PACE_FRAMES = 16;
 
-Progress progress_start(int total) {
+Progress progress_start(int first, int total) {
     const char *kind = getenv("TERM");
     bool terminal = isatty(STDERR_FILENO) && !(kind && strcmp(kind, "dumb") == 0);
-    return (Progress){.total = total, .terminal = terminal, .updated = seconds_now(), .shown = -INFINITY};
+    return (Progress){
+        .first = first, .total = total, .terminal = terminal, .updated = seconds_now(), .shown = -INFINITY};
 }
 
 static int terminal_columns(void) {
@@ -35,21 +36,33 @@ static void draw_bar(double share, const char *text) {
     fprintf(stderr, "\r%.*s\033[K", room, (int)strlen(line) <= room ? line : text);
 }
 
-void progress_update(Progress *progress, int frame) {
-    double now = seconds_now();
-    progress->pace += (now - progress->updated - progress->pace) / fmin(frame, PACE_FRAMES);
-    progress->updated = now;
-    if (frame < progress->total && now - progress->shown < (progress->terminal ? BAR_INTERVAL : LINE_INTERVAL))
+static void show(Progress *progress, double share, const char *text) {
+    if (share < 1 && progress->updated - progress->shown < (progress->terminal ? BAR_INTERVAL : LINE_INTERVAL))
         return;
-    progress->shown = now;
+    progress->shown = progress->updated;
+    if (progress->terminal)
+        draw_bar(share, text);
+    else
+        fprintf(stderr, "%s\n", text);
+}
 
+void progress_preroll(Progress *progress, double time, double total) {
+    char text[96];
+    snprintf(text, sizeof text, "pre-roll %.2f/%.2f s", time, total);
+    progress->updated = seconds_now();
+    show(progress, time / total, text);
+}
+
+void progress_update(Progress *progress, int frame) {
+    double now = seconds_now(), frames = frame - progress->first;
+    if (frames > 0)
+        progress->pace += (now - progress->updated - progress->pace) / fmin(frames, PACE_FRAMES);
+    progress->updated = now;
     char text[96];
     snprintf(text, sizeof text, "frame %d/%d, %s left", frame, progress->total,
              format_duration(progress->pace * (progress->total - frame)).text);
-    if (progress->terminal)
-        draw_bar((double)frame / progress->total, text);
-    else
-        fprintf(stderr, "%s\n", text);
+    if (frames > 0)
+        show(progress, (double)frame / progress->total, text);
 }
 
 void progress_end(const Progress *progress) {

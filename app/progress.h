@@ -5,13 +5,14 @@
 #include <stdbool.h>
 
 typedef struct Progress {
-    int total;
+    int first, total;
     bool terminal;
     double updated, shown; /* when */
     double pace;           /* seconds a frame, lately */
 } Progress;
 
-Progress progress_start(int total);
+Progress progress_start(int first, int total);
+void progress_preroll(Progress *progress, double time, double total);
 
 /* Call it after each frame from 1. */
 void progress_update(Progress *progress, int frame);

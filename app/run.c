@@ -1,60 +1,118 @@
-/* billow run: simulate and write files. */
+/* billow run and billow render: get each frame, by simulating or from a cache, and write its files. */
+#include "run.h"
+
 #include "interrupt.h"
-#include "job.h"
 #include "progress.h"
 
 #include <signal.h>
 
-static bw_status simulate(const Options *options, const Job *job, bw_sim *sim, bw_exporter *exporter,
-                          Progress *progress, bw_error *error) {
-    TRY(bw_exporter_add(exporter, job->wanted[0], error));
-    for (int frame = 1; frame <= job->last_frame; frame++) {
-        bool interrupted = interrupt_is_pending();
-        TRY(bw_cluster_any(options->sim.cluster, &interrupted, error));
+typedef struct Run {
+    const Options *options;
+    const Job *job;
+    bool speaks;
+    bw_sim *sim;
+    bw_exporter *exporter;
+    Progress progress;
+    int reached;
+} Run;
+
+static bw_status is_interrupted(const Run *run, bool *interrupted, bw_error *error) {
+    *interrupted = interrupt_is_pending();
+    return bw_cluster_any(run->options->sim.cluster, interrupted, error);
+}
+
+static bw_status simulate(Run *run, bw_error *error) {
+    const Job *job = run->job;
+    const bw_stats *stats = bw_sim_stats(run->sim);
+    for (bool interrupted = false;;) {
+        bool prerolls = bw_sim_is_prerolling(run->sim);
+        if (!prerolls)
+            TRY(bw_exporter_add(run->exporter, job->wanted[stats->frame], error));
+        run->reached = prerolls ? -1 : stats->frame;
+        if (run->speaks && prerolls)
+            progress_preroll(&run->progress, stats->time, job->scene->time.preroll);
+        else if (run->speaks)
+            progress_update(&run->progress, stats->frame);
+        if (run->reached >= job->last_frame)
+            return BW_OK;
+        TRY(is_interrupted(run, &interrupted, error));
         if (interrupted)
-            break;
-        TRY(bw_sim_advance(sim, error));
-        TRY(bw_exporter_add(exporter, job->wanted[frame], error));
-        if (speaks(options))
-            progress_update(progress, frame);
+            return prerolls ? BW_OK : bw_exporter_checkpoint(run->exporter, error);
+        TRY(bw_sim_advance(run->sim, error));
+    }
+}
+
+static bw_status replay(Run *run, bw_error *error) {
+    const Job *job = run->job;
+    bool interrupted = false;
+    for (int frame = job->first_frame; frame <= job->last_frame && !interrupted; frame++) {
+        if (!job->wanted[frame])
+            continue;
+        TRY(bw_cache_show(job->cache, frame, run->sim, error));
+        TRY(bw_exporter_add(run->exporter, true, error));
+        run->reached = frame;
+        if (run->speaks)
+            progress_update(&run->progress, frame);
+        TRY(is_interrupted(run, &interrupted, error));
     }
     return BW_OK;
 }
 
 static void print_summary(const Job *job, int reached, double seconds) {
-    if (reached < job->last_frame)
-        fprintf(stderr, "stopped after frame %d of %d; finished files are in %s\n", reached, job->last_frame,
-                job->folder);
+    if (reached < 0)
+        fprintf(stderr, "stopped in the pre-roll\n");
+    else if (reached < job->last_frame)
+        fprintf(stderr, "stopped after frame %d of %d; finished files are in %s%s\n", reached, job->last_frame,
+                job->folder, job->cache ? "" : ", and --resume carries on");
     else
         fprintf(stderr, "wrote %s to %s in %s\n",
                 job->scene->output.formats ? format_frames(job->frame_count).text : "the manifest", job->folder,
                 format_duration(seconds).text);
 }
 
-static bw_status export_frames(const Options *options, const Job *job, bw_sim *sim, bw_error *error) {
+static bw_status export_frames(Run *run, bw_error *error) {
     double start = seconds_now();
-    interrupt_catch();
-    bw_export_options files = {.folder = job->folder,
-                               .name = job->name,
-                               .first_number = options->first_number,
-                               .overwrite = options->overwrite,
-                               .script = job->script};
-    bw_exporter *exporter = NULL;
-    TRY(bw_exporter_create(sim, &files, &exporter, error));
-    if (speaks(options))
-        print_plan(stderr, bw_sim_plan(sim));
-
-    Progress progress = progress_start(job->last_frame);
-    bw_status status = simulate(options, job, sim, exporter, &progress, error);
+    if (run->speaks)
+        print_plan(stderr, bw_sim_plan(run->sim));
+    run->progress = progress_start(bw_sim_stats(run->sim)->frame, run->job->last_frame);
+    bw_status status = run->job->cache ? replay(run, error) : simulate(run, error);
     if (status == BW_OK)
-        status = bw_exporter_finish(exporter, error);
+        status = bw_exporter_finish(run->exporter, error);
     else
-        bw_exporter_finish(exporter, &(bw_error){0}); /* the first failure is the one to report */
-    progress_end(&progress);
-    bw_exporter_destroy(exporter);
+        bw_exporter_finish(run->exporter, &(bw_error){0}); /* the first failure is the one to report */
+    if (run->speaks)
+        progress_end(&run->progress);
+    if (status == BW_OK && run->speaks)
+        print_summary(run->job, run->reached, seconds_now() - start);
+    return status;
+}
 
-    if (status == BW_OK && speaks(options))
-        print_summary(job, bw_sim_stats(sim)->frame, seconds_now() - start);
+static void print_note(void *user, const char *text) {
+    (void)user;
+    fprintf(stderr, "%s\n", text);
+}
+
+static bw_status open_run(Run *run, bw_error *error) {
+    const Job *job = run->job;
+    bw_export_options files = job->files;
+    bw_sim_options sim = job->sim;
+    files.note = run->speaks ? print_note : NULL;
+    sim.start = job->cache ? BW_START_EMPTY : BW_START_BEFORE_PREROLL;
+    if (run->options->resume)
+        return bw_exporter_resume(job->scene, &sim, &files, &run->sim, &run->exporter, error);
+    TRY(bw_sim_create(job->scene, &sim, &run->sim, error));
+    return bw_exporter_create(run->sim, &files, &run->exporter, error);
+}
+
+bw_status run_job(const Options *options, const Job *job, bool quiet, int *reached, bw_error *error) {
+    Run run = {options, job, .speaks = !quiet && speaks(options), .reached = -1};
+    interrupt_catch();
+    bw_status status = open_run(&run, error);
+    if (status == BW_OK)
+        status = export_frames(&run, error);
+    bw_exporter_destroy(run.exporter);
+    bw_sim_destroy(run.sim);
+    *reached = run.reached;
     return status;
 }
 
@@ -63,13 +121,15 @@ bw_status command_run(const Options *options, bw_error *error) {
     signal(SIGPIPE, SIG_IGN);
 
     Job job;
-    bw_sim *sim = NULL;
     bw_status status = job_open(options, &job, error);
     if (status == BW_OK)
-        status = bw_sim_create(job.scene, &job.sim, &sim, error);
-    if (status == BW_OK)
-        status = export_frames(options, &job, sim, error);
-    bw_sim_destroy(sim);
+        status = run_job(options, &job, false, &(int){0}, error);
     job_close(&job);
     return status;
+}
+
+bw_status command_render(const Options *options, bw_error *error) {
+    if (!options->from)
+        return fail(error, BW_ERROR_INPUT, "missing --from DIR; see 'billow render --help'");
+    return command_run(options, error);
 }

@@ -91,11 +91,18 @@ BW_API void bw_cluster_leave(bw_cluster *cluster, int code);
 
 /* ---- Simulations ---- */
 
+typedef enum bw_start {
+    BW_START_AT_FRAME_ZERO,
+    BW_START_BEFORE_PREROLL, /* bw_sim_advance then takes the pre-roll too, a frame's length at a time */
+    BW_START_EMPTY           /* only for bw_cache_show */
+} bw_start;
+
 typedef struct bw_sim_options {
     const char *devices; /* one slab an entry, such as "cuda:0,cpu"; "cuda" is every GPU; NULL is "auto" */
     int threads;         /* that this process's CPU slabs share; 0 is one for each processor */
     bw_cluster *cluster; /* if not NULL, each machine's ranks take the entries of `devices` in turn */
     uint64_t identity;   /* ranks that differ in this are refused, such as by bw_script_fingerprint */
+    bw_start start;
 } bw_sim_options;
 
 typedef struct bw_slab_plan {
@@ -151,6 +158,8 @@ typedef struct bw_stats {
 } bw_stats;
 
 BW_API const bw_stats *bw_sim_stats(const bw_sim *sim);
+
+BW_API bool bw_sim_is_prerolling(const bw_sim *sim);
 
 /* Simulates up to the next frame. After a failure the simulation can only be destroyed. */
 BW_API bw_status bw_sim_advance(bw_sim *sim, bw_error *error);
@@ -229,6 +238,7 @@ typedef struct bw_view {
     int axis;        /* that the slice lies across */
     double position; /* along it, from 0 to 1 */
     double limit;    /* the top of the colour scale; 0 follows the largest magnitude */
+    bool cutout;     /* the picture and the passes have no backdrop or ground, whatever the scene's look */
 } bw_view;
 
 BW_API bw_status bw_renderer_set_view(bw_renderer *renderer, const bw_view *view, bw_error *error);
@@ -253,6 +263,20 @@ BW_API bw_status bw_render_to_gl(bw_renderer *renderer, bw_gl_target *target, bw
  * it, and the others may pass NULL, here and as the staging of bw_render_start. */
 BW_API bw_status bw_render(bw_renderer *renderer, uint8_t *pixels, bw_error *error);
 
+/* Parts of the picture, for compositors and game engines. They have no backdrop, bloom or tone curve. */
+typedef enum bw_pass {
+    BW_PASS_LIGHT,    /* all of it, after the exposure */
+    BW_PASS_EMISSION, /* of that, what comes straight from fire */
+    BW_PASS_DEPTH,    /* red is the mean distance of what shows, in m along the ray, and blue how much does */
+    BW_PASS_MOTION,   /* likewise, red and green are the pixels that it moves right and up in a frame */
+    BW_PASS_POSITIVE, /* white smoke, lit from the right in red, the top in green and the back in blue */
+    BW_PASS_NEGATIVE, /* from the left, the bottom and the front */
+    BW_PASS_COUNT
+} bw_pass;
+
+/* As bw_render, but in linear RGBA floats. Light is premultiplied. */
+BW_API bw_status bw_render_pass(bw_renderer *renderer, bw_pass pass, float *values, bw_error *error);
+
 /* ---- Reading without waiting ---- */
 
 /* Pinned host memory that devices fill while the simulation goes on. Destroy it before the simulation. */
@@ -268,38 +292,10 @@ BW_API bw_status bw_render_start(bw_renderer *renderer, bw_staging *staging, bw_
 /* Waits for the data. Any thread may call this, also while another uses the simulation. */
 BW_API bw_status bw_staging_wait(bw_staging *staging, const void **data, bw_error *error);
 
-/* ---- Files ---- */
-
-/* Writes bw_render's pixels as the PNG file FOLDER/NAME, whole or not at all. The folder is made if missing. */
-BW_API bw_status bw_picture_save(const char *folder, const char *name, const int size[2], const uint8_t *pixels,
-                                 bw_error *error);
-
-typedef struct bw_export_options {
-    const char *folder;      /* made if missing */
-    const char *name;        /* starts every file's name */
-    int first_number;        /* the number that frame 1 gets */
-    bool overwrite;          /* replace a different earlier run of this name in the folder */
-    const bw_script *script; /* gives the manifest its params and the run its identity; may be NULL */
-} bw_export_options;
-
-/* Writes the formats of the scene's output on worker threads. Each file appears whole or not at all. In a cluster
- * each rank writes its planes of the npy files, so those need a folder that all ranks share. */
-typedef struct bw_exporter bw_exporter;
-
-/* Destroy it before the simulation. */
-BW_API bw_status bw_exporter_create(bw_sim *sim, const bw_export_options *options, bw_exporter **exporter,
-                                    bw_error *error);
-BW_API void bw_exporter_destroy(bw_exporter *exporter);
-
-/* Notes the current frame in the manifest and, if `write`, queues its files. It may report the failure
- * of an earlier frame's file. */
-BW_API bw_status bw_exporter_add(bw_exporter *exporter, bool write, bw_error *error);
-
-/* Waits for every queued file and writes the manifest. Call it after a failed simulation too. */
-BW_API bw_status bw_exporter_finish(bw_exporter *exporter, bw_error *error);
-
 #ifdef __cplusplus
 }
 #endif
+
+#include "billow/files.h"
 
 #endif

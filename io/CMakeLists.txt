@@ -1,4 +1,5 @@
 target_sources(libbillow PRIVATE start.c)
 add_subdirectory(geometry)
 add_subdirectory(script)
+add_subdirectory(vdb)
 add_subdirectory(output)

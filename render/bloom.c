@@ -10,7 +10,7 @@ void bw_spread_bloom(bw_renderer *r, Lens lens) {
     bw_team *team = &r->sim->team;
     bw_sheet *levels = r->bloom;
     int top = r->bloom_levels - 1;
-    bw_flatten(team, 0, bw_box_cells(&levels[0].layout), (flatten_Args){lens, team->count},
+    bw_flatten(team, 0, bw_box_cells(&levels[0].layout), (flatten_Args){lens, team->count, 0, 1},
                (flatten_Fields){&levels[0].array, &r->bands.array});
     for (int k = 1; k <= top; k++)
         bw_halve_sheet(team, &levels[k], &levels[k - 1]);

@@ -73,6 +73,7 @@ static void cast_shadows(bw_renderer *r, int sun, Vec towards) {
 
 static void cast_lamp_shadows(bw_renderer *r, const march_Args *view) {
     bw_split shares;
+    r->lamp_shadows.array.element = (view->lamps.count + view->lamps.has_fire) * (int)sizeof(float);
     bw_lamp_shadow(&r->sim->team, 0, bw_box_over(&r->lamp_shadows, &r->pyramid[0], 2, &shares),
                    (lamp_shadow_Args){view->lamps, view->stage.size, view->stage.grain},
                    (lamp_shadow_Fields){&r->lamp_shadows.array, &r->pyramid[1].array, &r->clearance[1].array,
@@ -94,12 +95,14 @@ static void occlude_sky(bw_renderer *r) {
 
 void bw_light_smoke(bw_renderer *r, int variant, const march_Args *view) {
     bw_sim *sim = r->sim;
-    const bw_look *look = &sim->scene.look;
+    const bw_look *look = &r->scene.look;
     const Stage *stage = &view->stage;
     find_murk(r, stage->feather);
     if (r->needs.fire)
         find_fire(r, view);
     find_clearance(r);
+    if (variant == GUIDING)
+        return;
     for (int sun = 0; sun < stage->suns; sun++)
         cast_shadows(r, sun, stage->sun[sun].towards);
     bw_halve_sheet(&sim->team, &r->shadows, &r->depth);
@@ -107,7 +110,7 @@ void bw_light_smoke(bw_renderer *r, int variant, const march_Args *view) {
     if (view->lamps.count + view->lamps.has_fire > 0)
         cast_lamp_shadows(r, view);
     occlude_sky(r);
-    bool is_tinted = sim->tints[0];
+    bool is_tinted = r->is_tinted;
     bw_shine(&sim->team, variant != PLAIN || is_tinted ? RICH : PLAIN,
              bw_box_with(bw_box_cells(&r->glow.layout), &sim->layout),
              (shine_Args){*stage, view->lamps, bw_vec(look->color, 1), (float)look->anisotropy, (float)look->bounce,

@@ -16,11 +16,17 @@ struct bw_gl_target {
 };
 
 bw_status bw_renderer_create(bw_sim *sim, bw_renderer **renderer, bw_error *error) {
+    return bw_renderer_create_for(sim, &(bw_view){0}, renderer, error);
+}
+
+bw_status bw_renderer_create_for(bw_sim *sim, const bw_view *view, bw_renderer **renderer, bw_error *error) {
     *renderer = NULL;
     bw_renderer *r = calloc(1, sizeof *r);
     if (!r)
         return bw_sim_agree(sim, bw_fail(error, BW_ERROR_DEVICE, "out of host memory"), error);
     r->sim = sim;
+    r->view = *view;
+    bw_prepare_pass(r, BW_PICTURE);
     bw_status status = bw_sim_agree(sim, bw_fit_sheets(r, error), error);
     if (status == BW_OK)
         *renderer = r;
@@ -66,28 +72,29 @@ static void deal_layers(bw_renderer *r) {
     bw_exchange_run(&exchange);
 }
 
-static void join_bands(bw_renderer *r) {
-    bw_exchange exchange = {.team = &r->sim->team};
-    for (int source = 0; source < exchange.team->count; source++) {
-        Layout rows = bw_layout_view(&r->band.layout, source);
-        bw_exchange_add(&exchange, 0, bw_array_address(&r->picture.array, 0, rows.first * rows.plane), source,
-                        r->band.array.at[source], (size_t)rows.count * rows.plane * sizeof(int));
+static void join_bands(bw_team *team, bw_sheet *picture, const bw_sheet *band) {
+    bw_exchange exchange = {.team = team};
+    for (int source = 0; source < team->count; source++) {
+        Layout rows = bw_layout_view(&band->layout, source);
+        bw_exchange_add(&exchange, 0, bw_array_address(&picture->array, 0, rows.first * rows.plane), source,
+                        band->array.at[source], (size_t)rows.count * rows.plane * band->array.element);
     }
     bw_exchange_run(&exchange);
+}
+
+static bw_status prepare(bw_renderer *r, bw_pass pass, Lens *lens, bw_error *error) {
+    *lens = bw_prepare_pass(r, pass);
+    bw_status status = bw_fit_sheets(r, error);
+    return bw_sim_agree(r->sim, status == BW_OK ? bw_place_props(r, error) : status, error);
 }
 
 /* Leaves the pixels on the first slab. */
 static bw_status queue_picture(bw_renderer *r, bw_error *error) {
     bw_sim *sim = r->sim;
-    const bw_look *look = &sim->scene.look;
-    bw_status status = bw_fit_sheets(r, error);
-    BW_TRY(bw_sim_agree(sim, status == BW_OK ? bw_place_props(r, error) : status, error));
-    develop_Args args = {.lens = bw_aim_camera(&sim->scene, r->layer.layout.cells),
-                         .background = bw_vec(plain_backdrop, 1),
-                         .layers = sim->team.count,
-                         .opaque = 1,
-                         .curve = NO_CURVE,
-                         .gain = 1};
+    const bw_look *look = &r->scene.look;
+    develop_Args args = {
+        .background = bw_vec(plain_backdrop, 1), .layers = sim->team.count, .opaque = 1, .curve = NO_CURVE, .gain = 1};
+    BW_TRY(prepare(r, BW_PICTURE, &args.lens, error));
     if (r->view.quantity == BW_SHOW_PICTURE) {
         bw_paint_smoke(r, args.lens);
         args.background = bw_vec(look->background, 1);
@@ -106,28 +113,57 @@ static bw_status queue_picture(bw_renderer *r, bw_error *error) {
     }
     bw_develop(&sim->team, args.bloom > 0, box, args,
                (develop_Fields){&r->band.array, &r->bands.array, &r->bloom[1].array});
-    join_bands(r);
+    join_bands(&sim->team, &r->picture, &r->band);
     return BW_OK;
 }
 
-static void download(bw_renderer *r, void *pixels) {
+static bw_status queue_pass(bw_renderer *r, bw_pass pass, bw_error *error) {
+    bw_team *team = &r->sim->team;
+    flatten_Args args = {.layers = team->count, .is_weighted = pass == BW_PASS_DEPTH || pass == BW_PASS_MOTION};
+    BW_TRY(prepare(r, pass, &args.lens, error));
+    args.gain = (float)(pass <= BW_PASS_EMISSION ? exp2(r->scene.look.exposure)
+                        : pass == BW_PASS_DEPTH  ? r->sim->plan.grid.cell_size
+                                                 : 1);
+    bw_paint_smoke(r, args.lens);
+    deal_layers(r);
+    bw_flatten(team, 1, bw_box_cells(&r->band.layout), args, (flatten_Fields){&r->raw_band.array, &r->bands.array});
+    join_bands(team, &r->raw_picture, &r->raw_band);
+    return BW_OK;
+}
+
+static void download(bw_renderer *r, const bw_sheet *picture, void *host) {
     bw_device *device = bw_team_device(&r->sim->team, 0);
-    device->backend->download(device, BW_MAIN, pixels, r->picture.array.at[0], picture_bytes(r));
+    device->backend->download(device, BW_MAIN, host, picture->array.at[0],
+                              (size_t)r->layer.layout.plane * picture->array.element);
+}
+
+bw_status bw_render_queue(bw_renderer *renderer, bw_pass pass, void *host, bw_error *error) {
+    BW_TRY(pass == BW_PICTURE ? queue_picture(renderer, error) : queue_pass(renderer, pass, error));
+    if (renderer->sim->team.begin == 0)
+        download(renderer, pass == BW_PICTURE ? &renderer->picture : &renderer->raw_picture, host);
+    return BW_OK;
+}
+
+static bw_status render_now(bw_renderer *r, bw_pass pass, void *host, bw_error *error) {
+    BW_TRY(bw_render_queue(r, pass, host, error));
+    return bw_sim_agree(r->sim, bw_team_finish(&r->sim->team, error), error);
 }
 
 bw_status bw_render(bw_renderer *renderer, uint8_t *pixels, bw_error *error) {
-    bw_sim *sim = renderer->sim;
-    BW_TRY(queue_picture(renderer, error));
-    if (sim->team.begin == 0)
-        download(renderer, pixels);
-    return bw_sim_agree(sim, bw_team_finish(&sim->team, error), error);
+    return render_now(renderer, BW_PICTURE, pixels, error);
+}
+
+bw_status bw_render_pass(bw_renderer *renderer, bw_pass pass, float *values, bw_error *error) {
+    if ((unsigned)pass >= BW_PASS_COUNT)
+        return bw_fail(error, BW_ERROR_INPUT, "there is no pass %d", pass);
+    return render_now(renderer, pass, values, error);
 }
 
 static bw_status stage_picture(bw_renderer *r, bw_staging *staging, bw_error *error) {
     if (r->sim->team.begin != 0)
         return bw_team_status(&r->sim->team, error);
     BW_TRY(bw_staging_holds(staging, picture_bytes(r), error));
-    download(r, staging->memory);
+    download(r, &r->picture, staging->memory);
     return bw_staging_signal(staging, error);
 }
 

@@ -18,6 +18,8 @@ typedef struct bw_sheet {
 
 enum { BW_MAX_PYRAMID = 14 };
 
+#define BW_PICTURE BW_PASS_COUNT
+
 /* What the light's memory depends on. */
 typedef struct bw_needs {
     int suns, lamps, fire, colliders;
@@ -28,7 +30,11 @@ struct bw_renderer {
     bw_view view;
     double scale[2];
 
-    bw_needs needs;
+    bw_scene scene; /* the simulation's, as this pass sees it */
+    bw_pass pass;   /* BW_PICTURE for the finished picture */
+    bool is_tinted;
+
+    bw_needs needs, room;
     int grain; /* simulation cells along a light cell */
     int levels;
     bw_sheet pyramid[BW_MAX_PYRAMID]; /* murk: optical depth across a light cell. The first is the light grid */
@@ -42,12 +48,21 @@ struct bw_renderer {
     Prop *props; /* what that holds */
     int prop_count;
 
-    bw_sheet layer;       /* this slab's part of every ray */
-    bw_sheet bands, band; /* for this slab's rows: every slab's layer, and the pixels */
-    bw_sheet picture;     /* on the first slab */
+    bw_sheet layer;                 /* this slab's part of every ray */
+    bw_sheet bands, band;           /* for this slab's rows: every slab's layer, and the pixels */
+    bw_sheet picture;               /* on the first slab */
+    bw_sheet raw_band, raw_picture; /* the same in floats, once a pass needs them */
     int bloom_levels;
     bw_sheet bloom[BW_MAX_PYRAMID]; /* the first is in bands */
 };
+
+/* renderer.c */
+bw_status bw_renderer_create_for(bw_sim *sim, const bw_view *view, bw_renderer **renderer, bw_error *error);
+/* Queues a pass or BW_PICTURE, and its copy to the first rank's `host`. */
+bw_status bw_render_queue(bw_renderer *renderer, bw_pass pass, void *host, bw_error *error);
+
+/* passes.c */
+Lens bw_prepare_pass(bw_renderer *renderer, bw_pass pass);
 
 /* sheets.c */
 bw_reserve_fn bw_renderer_reserve;

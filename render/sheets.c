@@ -46,7 +46,7 @@ static void allocate_fire(bw_renderer *r, bw_team *team, const int bricks[3]) {
 
 static void allocate_light(bw_renderer *r, bw_team *team, const bw_layout *grid, bw_needs needs) {
     int light[3], cells[3], depths = needs.suns * (int)sizeof(float);
-    r->needs = needs;
+    r->room = needs;
     r->grain = r->levels = 0;
     do
         divide_cells(grid->cells, ++r->grain, light);
@@ -94,12 +94,31 @@ static void allocate_bloom(bw_renderer *r, bw_team *team) {
     }
 }
 
-void bw_renderer_reserve(bw_team *team, const bw_layout *cells, const bw_scene *scene) {
+static void allocate_raw(bw_renderer *r, bw_team *team) {
+    const bw_layout *band = &r->band.layout, *picture = &r->picture.layout;
+    create_sheet(team, &r->raw_band, BW_PLAIN, band->cells, 4 * sizeof(float), &band->split);
+    create_sheet(team, &r->raw_picture, BW_PLAIN, picture->cells, 4 * sizeof(float), &picture->split);
+}
+
+static void reserve(bw_team *team, const bw_layout *cells, bw_needs needs, const int size[2], bool blooms, bool raw) {
     bw_renderer dry = {0};
-    allocate_light(&dry, team, cells, needs_of(scene, bw_scene_has_fire(scene)));
-    allocate_picture(&dry, team, scene->output.size);
-    if (scene->look.bloom > 0)
+    allocate_light(&dry, team, cells, needs);
+    allocate_picture(&dry, team, size);
+    if (blooms)
         allocate_bloom(&dry, team);
+    if (raw)
+        allocate_raw(&dry, team);
+}
+
+/* A flipbook has a renderer of its own. */
+void bw_renderer_reserve(bw_team *team, const bw_layout *cells, const bw_scene *scene) {
+    const bw_output *output = &scene->output;
+    bw_needs needs = needs_of(scene, bw_scene_has_fire(scene));
+    if (output->formats & (BW_FORMAT_PNG | BW_FORMAT_EXR | BW_FORMAT_MP4))
+        reserve(team, cells, needs, output->size, scene->look.bloom > 0, output->formats & BW_FORMAT_EXR);
+    needs.suns = needs.suns > 3 ? needs.suns : 3;
+    if (output->formats & BW_FORMAT_FLIPBOOK)
+        reserve(team, cells, needs, (int[]){output->flipbook.size / 4, output->flipbook.size / 4}, true, true);
 }
 
 static void release(bw_renderer *r, bw_sheet *const *sheets, int count) {
@@ -121,7 +140,7 @@ static void release_light(bw_renderer *r) {
 }
 
 static void release_picture(bw_renderer *r) {
-    bw_sheet *sheets[] = {&r->layer, &r->bands, &r->band, &r->picture};
+    bw_sheet *sheets[] = {&r->layer, &r->bands, &r->band, &r->picture, &r->raw_band, &r->raw_picture};
     release(r, sheets, BW_COUNT(sheets));
     while (r->bloom_levels > 0)
         release(r, (bw_sheet *[]){&r->bloom[--r->bloom_levels]}, 1);
@@ -134,7 +153,7 @@ void bw_release_sheets(bw_renderer *r) {
 
 bw_status bw_fit_sheets(bw_renderer *r, bw_error *error) {
     bw_sim *sim = r->sim;
-    const bw_scene *scene = &sim->scene;
+    const bw_scene *scene = &r->scene;
     const int *size = r->view.size[0] ? r->view.size : scene->output.size;
     if (size[0] != r->layer.layout.cells[0] || size[1] != r->layer.layout.cells[1]) {
         release_picture(r);
@@ -142,12 +161,18 @@ bw_status bw_fit_sheets(bw_renderer *r, bw_error *error) {
     }
     if (scene->look.bloom > 0 && r->bloom_levels == 0)
         allocate_bloom(r, &sim->team);
-    bw_needs needs = needs_of(scene, sim->fuel);
-    if (!r->props || memcmp(&needs, &r->needs, sizeof needs) != 0) {
+    if (r->pass != BW_PICTURE && !r->raw_band.array.layout)
+        allocate_raw(r, &sim->team);
+    /* Passes differ in their lights, so the room for those only grows. */
+    bw_needs needs = r->needs = needs_of(scene, sim->fuel), room = needs;
+    room.suns = needs.suns > r->room.suns ? needs.suns : r->room.suns;
+    room.lamps = needs.lamps > r->room.lamps ? needs.lamps : r->room.lamps;
+    if (!r->props || memcmp(&room, &r->room, sizeof room) != 0) {
         release_light(r);
-        allocate_light(r, &sim->team, &sim->layout, needs);
+        allocate_light(r, &sim->team, &sim->layout, room);
         r->props = calloc((size_t)needs.colliders + 1, sizeof *r->props);
     }
+    r->depth.array.element = r->shadows.array.element = needs.suns * (int)sizeof(float);
     return r->props ? bw_team_status(&sim->team, error) : bw_fail(error, BW_ERROR_DEVICE, "out of host memory");
 }
 

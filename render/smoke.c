@@ -4,6 +4,8 @@
 #include "render/renderer.h"
 
 _Static_assert(MAX_LIGHTS == BW_MAX_LIGHTS, "kernels hold every light");
+_Static_assert(BW_PASS_EMISSION == EMISSION && BW_PASS_DEPTH == DEPTH && BW_PASS_MOTION == MOTION,
+               "kernels number passes as the API does");
 
 static const float cells_a_sample = 0.8f;
 
@@ -16,7 +18,7 @@ static const double flame_gain = 30;
 static Vec unit_of(const double v[3], double sign) { return bw_vec(v, sign / hypot(v[0], hypot(v[1], v[2]))); }
 
 static Stage set_stage(const bw_renderer *r, Lens lens) {
-    const bw_scene *scene = &r->sim->scene;
+    const bw_scene *scene = &r->scene;
     const int *cells = r->sim->layout.cells;
     Stage stage = {.lens = lens,
                    .size = {(float)cells[0], (float)cells[1], (float)cells[2]},
@@ -60,8 +62,9 @@ static Lamp lamp_of(const bw_light *light, const bw_grid *grid) {
     return lamp;
 }
 
-static Lamps set_lamps(const bw_sim *sim) {
-    const bw_scene *scene = &sim->scene;
+static Lamps set_lamps(const bw_renderer *r) {
+    const bw_sim *sim = r->sim;
+    const bw_scene *scene = &r->scene;
     Lamps lamps = {.has_fire = sim->fuel && scene->look.firelight > 0};
     for (const bw_light *light = scene->lights; light < scene->lights + scene->light_count; light++)
         if (light->type != BW_LIGHT_SUN)
@@ -71,12 +74,12 @@ static Lamps set_lamps(const bw_sim *sim) {
 
 void bw_paint_smoke(bw_renderer *r, Lens lens) {
     bw_sim *sim = r->sim;
-    const bw_look *look = &sim->scene.look;
-    const bw_fire *fire = &sim->scene.fire;
+    const bw_look *look = &r->scene.look;
+    const bw_fire *fire = &r->scene.fire;
     const int *hearths = r->hearths[1].layout.cells;
     double cell = sim->plan.grid.cell_size;
     march_Args args = {.stage = set_stage(r, lens),
-                       .lamps = set_lamps(sim),
+                       .lamps = set_lamps(r),
                        .blaze = {(float)fire->ignition, (float)fire->burn_rate,
                                  (float)(flame_gain * look->flame * cell), (float)look->embers, (float)look->kelvin},
                        .light = bw_layout_view(&r->pyramid[0].layout, 0),
@@ -87,11 +90,20 @@ void bw_paint_smoke(bw_renderer *r, Lens lens) {
                        .hearths = hearths[0] * hearths[1] * hearths[2],
                        .firelight = (float)(firelight_gain * look->firelight / M_PI),
                        .extinction = (float)(look->opacity * cell),
-                       .stride = cells_a_sample};
+                       .stride = cells_a_sample,
+                       .pass = r->pass,
+                       .has_fire = sim->fuel != NULL,
+                       .cells_a_frame = (float)(sim->scene.time.speed / sim->scene.time.fps / cell)};
     int variant = sim->fuel ? FIERY : args.lamps.count > 0 || lens.is_parallel || !bw_props_are_plain(r) ? RICH : PLAIN;
+    if (r->pass >= BW_PASS_EMISSION && r->pass <= BW_PASS_MOTION) {
+        variant = GUIDING;
+        args.lamps = (Lamps){0};
+    }
+    bw_velocity u = r->pass == BW_PASS_MOTION ? sim->velocity : (bw_velocity){0};
     bw_light_smoke(r, variant, &args);
     bw_march(&sim->team, variant, bw_box_with(bw_box_cells(&r->layer.layout), &sim->layout), args,
              (march_Fields){&r->layer.array, sim->density, &r->glow.array, &r->clearance[1].array, &r->shadows.array,
                             &r->pyramid[1].array, &r->prop_table.array, &sim->models.atlas, &r->lamp_shadows.array,
-                            &r->hearths[1].array, sim->fuel ? sim->temperature : NULL, sim->fuel});
+                            &r->hearths[1].array, sim->fuel ? sim->temperature : NULL, sim->fuel, u.along[0],
+                            u.along[1], u.along[2]});
 }

@@ -299,11 +299,23 @@ static bw_status check_look(const bw_look *look, bw_error *error) {
     return check_number(owner, "exposure", look->exposure, between(-30, 30));
 }
 
+static bw_status check_flipbook(const bw_flipbook_output *book, bw_error *error) {
+    table owner = {"output.flipbook", 0, error};
+    BW_TRY(check_number(owner, "size", book->size, between(16, BW_MAX_PICTURE)));
+    BW_TRY(check_number(owner, "columns", book->columns, between(0, book->size)));
+    if (book->size & (book->size - 1) || book->columns & (book->columns - 1))
+        return refuse(owner, book->size & (book->size - 1) ? "size" : "columns", "must be a power of two");
+    BW_TRY(check_number(owner, "border", book->border, between(0, book->size)));
+    return check_number(owner, "loop", book->loop, between(0, BW_MAX_FRAMES));
+}
+
 static bw_status check_output(const bw_output *output, bw_error *error) {
     table owner = {"output", 0, error};
     BW_TRY(check_number(owner, "size[1]", output->size[0], between(1, BW_MAX_PICTURE)));
     BW_TRY(check_number(owner, "size[2]", output->size[1], between(1, BW_MAX_PICTURE)));
-    if (output->formats & ~(unsigned)(BW_FORMAT_PNG | BW_FORMAT_NPY))
+    BW_TRY(check_number((table){"output.vdb", 0, error}, "threshold", output->vdb.threshold, between(0, 1e30)));
+    BW_TRY(check_flipbook(&output->flipbook, error));
+    if (output->formats & ~(unsigned)(BW_FORMAT_PICTURES | BW_FORMAT_VDB | BW_FORMAT_NPY))
         return refuse(owner, "formats", "has a bit that is no format");
     return output->fields >> BW_FIELD_COUNT ? refuse(owner, "fields", "has a bit that is no field") : BW_OK;
 }

@@ -38,14 +38,18 @@ void bw_scene_release(bw_scene *scene) {
     free(scene->forces);
 }
 
+bool bw_scene_copy(const bw_scene *scene, bw_scene *copy) {
+    *copy = *scene;
+    copy->emitters = copy_of(scene->emitters, scene->emitter_count, sizeof *scene->emitters);
+    copy->colliders = copy_of(scene->colliders, scene->collider_count, sizeof *scene->colliders);
+    copy->forces = copy_of(scene->forces, scene->force_count, sizeof *scene->forces);
+    return copy->emitters && copy->colliders && copy->forces;
+}
+
 bw_status bw_sim_take_scene(bw_sim *sim, const bw_scene *scene, bw_scene *old, bw_error *error) {
-    *old = *scene;
-    old->emitters = copy_of(scene->emitters, scene->emitter_count, sizeof *scene->emitters);
-    old->colliders = copy_of(scene->colliders, scene->collider_count, sizeof *scene->colliders);
-    old->forces = copy_of(scene->forces, scene->force_count, sizeof *scene->forces);
     bw_emitter *earlier = calloc((size_t)scene->emitter_count + 1, sizeof *earlier);
     bw_mover *movers = calloc((size_t)scene->collider_count + 1, sizeof *movers);
-    bw_status status = old->emitters && old->colliders && old->forces && earlier && movers
+    bw_status status = bw_scene_copy(scene, old) && earlier && movers
                            ? animate(old, sim->time, error)
                            : bw_fail(error, BW_ERROR_DEVICE, "out of host memory");
     free(status == BW_OK ? sim->earlier : earlier);

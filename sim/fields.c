@@ -2,21 +2,16 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "sim/cluster.h"
 #include "sim/sim.h"
 #include "sim/staging.h"
-
-/* A field's unpadded array. This process has the planes from `first` up to `end`. */
-typedef struct Dense {
-    int extent[3], first, end;
-    size_t plane, values;
-} Dense;
 
 static int end_of_slab(const bw_sim *sim, int slab, int planes) {
     return slab + 1 == sim->team.count ? planes : sim->layout.split.starts[slab + 1];
 }
 
-static Dense dense_of(const bw_sim *sim, bw_field field) {
-    Dense dense;
+bw_dense bw_dense_of(const bw_sim *sim, bw_field field) {
+    bw_dense dense;
     bw_field_extent(&sim->plan.grid, field, dense.extent);
     dense.first = sim->layout.split.starts[sim->team.begin];
     dense.end = end_of_slab(sim, sim->team.end - 1, dense.extent[2]);
@@ -26,13 +21,13 @@ static Dense dense_of(const bw_sim *sim, bw_field field) {
 }
 
 void bw_sim_planes(const bw_sim *sim, bw_field field, int *first, int *count) {
-    Dense dense = dense_of(sim, field);
+    bw_dense dense = bw_dense_of(sim, field);
     *first = dense.first;
     *count = dense.end - dense.first;
 }
 
 /* Copies each slab's planes, packed in a block of the pool, out to `to`, or else in from `from`. */
-static void move_dense(bw_sim *sim, Dense dense, const bw_array *packed, float *to, const float *from) {
+static void move_dense(bw_sim *sim, bw_dense dense, const bw_array *packed, float *to, const float *from) {
     for (int s = sim->team.begin; s < sim->team.end; s++) {
         int first = sim->layout.split.starts[s];
         size_t start = (first - dense.first) * dense.plane;
@@ -47,7 +42,12 @@ static void move_dense(bw_sim *sim, Dense dense, const bw_array *packed, float *
 
 static bool is_state(bw_field field) { return (unsigned)field <= BW_FIELD_W; }
 
-static bw_array *state_of(bw_sim *sim, bw_field field) {
+/* What holds a field, or else NULL. */
+static bw_array *state_of(const bw_sim *sim, bw_field field) {
+    if (!is_state(field))
+        return field >= BW_FIELD_RED         ? sim->tints[field - BW_FIELD_RED]
+               : field == BW_FIELD_EXPANSION ? sim->expansion
+                                             : NULL;
     return field < BW_FIELD_U ? sim->scalars[field] : sim->velocity.along[field - BW_FIELD_U];
 }
 
@@ -65,7 +65,7 @@ bw_array *bw_take_zeros(bw_sim *sim) {
     return field;
 }
 
-/* Fuel, and the fields that follow from others. Where the scene has no use for one, it is the same everywhere. */
+/* The fields that follow from others. Where the scene has no use for one, it is the same everywhere. */
 static void pack_optional(bw_sim *sim, bw_field field, bw_box box, pack_Args args, bw_array *packed) {
     pack_Fields fields = {packed, sim->fuel, sim->temperature};
     args.derived = FROM_FUEL;
@@ -81,20 +81,20 @@ static void pack_optional(bw_sim *sim, bw_field field, bw_box box, pack_Args arg
     }
     args.derived = fields.values ? args.derived : FROM_NOTHING;
     args.factor = fields.values ? args.factor : (float)(field >= BW_FIELD_RED);
-    bw_pack(&sim->team, field == BW_FIELD_FUEL && sim->fuel ? PACK_VALUES : PACK_DERIVED, box, args, fields);
+    bw_pack(&sim->team, PACK_DERIVED, box, args, fields);
 }
 
-static void queue_read(bw_sim *sim, bw_field field, float *values) {
-    Dense dense = dense_of(sim, field);
+static void queue_read(bw_sim *sim, bw_field field, bool raw, float *values) {
+    bw_dense dense = bw_dense_of(sim, field);
     bw_array *packed = bw_pool_take(&sim->pool);
     bw_box box = {.grid = &sim->layout, .other = &sim->multigrid.levels[0].layout};
     for (int axis = 0; axis < 3; axis++)
         box.high[axis] = dense.extent[axis];
     pack_Args args = {.width = dense.extent[0], .height = dense.extent[1]};
-    if (field == BW_FIELD_FUEL || field >= BW_FIELD_FLAME) {
-        pack_optional(sim, field, box, args, packed);
-    } else if (is_state(field)) {
+    if ((raw || is_state(field)) && state_of(sim, field)) {
         bw_pack(&sim->team, PACK_VALUES, box, args, (pack_Fields){packed, state_of(sim, field), NULL});
+    } else if (field == BW_FIELD_FUEL || field >= BW_FIELD_FLAME) {
+        pack_optional(sim, field, box, args, packed);
     } else if (field == BW_FIELD_PRESSURE) {
         bw_pack(&sim->team, PACK_BOARD, box, args,
                 (pack_Fields){packed, sim->pressure.colour[RED], sim->pressure.colour[BLACK]});
@@ -109,14 +109,47 @@ static void queue_read(bw_sim *sim, bw_field field, float *values) {
 
 bw_status bw_sim_read(bw_sim *sim, bw_field field, float *values, bw_error *error) {
     BW_TRY(check_field(field, error));
-    queue_read(sim, field, values);
+    queue_read(sim, field, false, values);
     return bw_sim_agree(sim, bw_team_finish(&sim->team, error), error);
+}
+
+bool bw_keeps_field(const bw_sim *sim, bw_field field) { return state_of(sim, field) || field == BW_FIELD_PRESSURE; }
+
+bw_status bw_read_kept(bw_sim *sim, bw_field field, float *values, bw_error *error) {
+    queue_read(sim, field, true, values);
+    return bw_sim_agree(sim, bw_team_finish(&sim->team, error), error);
+}
+
+void bw_queue_read(bw_sim *sim, bw_field field, float *values) { queue_read(sim, field, false, values); }
+
+bw_status bw_gather_field(bw_sim *sim, bw_field field, float *whole, bw_error *error) {
+    bw_cluster *cluster = sim->team.cluster;
+    bw_dense dense = bw_dense_of(sim, field);
+    if (!cluster) {
+        bw_queue_read(sim, field, whole);
+        return BW_OK;
+    }
+    float *own = cluster->rank == 0 ? NULL : malloc(dense.values * sizeof *own);
+    bw_status status = bw_sim_agree(
+        sim, own || cluster->rank == 0 ? BW_OK : bw_fail(error, BW_ERROR_DEVICE, "out of host memory"), error);
+    if (status == BW_OK)
+        status = bw_sim_read(sim, field, own ? own : whole, error);
+    if (status == BW_OK && own)
+        bw_cluster_start(cluster, true, 0, own, dense.values * sizeof *own);
+    for (int rank = 1; rank < cluster->size && status == BW_OK && !own; rank++) {
+        int first = sim->layout.split.starts[rank], planes = end_of_slab(sim, rank, dense.extent[2]) - first;
+        bw_cluster_start(cluster, false, rank, whole + first * dense.plane, planes * dense.plane * sizeof *whole);
+    }
+    if (status == BW_OK)
+        status = bw_cluster_wait(cluster, error);
+    free(own);
+    return status;
 }
 
 bw_status bw_sim_read_start(bw_sim *sim, bw_field field, bw_staging *staging, bw_error *error) {
     BW_TRY(check_field(field, error));
-    BW_TRY(bw_sim_agree(sim, bw_staging_holds(staging, dense_of(sim, field).values * sizeof(float), error), error));
-    queue_read(sim, field, staging->memory);
+    BW_TRY(bw_sim_agree(sim, bw_staging_holds(staging, bw_dense_of(sim, field).values * sizeof(float), error), error));
+    queue_read(sim, field, false, staging->memory);
     return bw_sim_agree(sim, bw_staging_signal(staging, error), error);
 }
 
@@ -137,16 +170,20 @@ void bw_clear_solids(bw_sim *sim) {
         unpack(sim, sim->velocity.along[axis], axis, (unpack_Args){.source = UNPACK_OWN}, NULL);
 }
 
-/* With no `values`, every one is `constant`. */
-static bw_status set_field(bw_sim *sim, bw_field field, const float *values, double constant, bw_error *error) {
-    Dense dense = dense_of(sim, field);
+bw_status bw_set_field(bw_sim *sim, bw_field field, const float *values, double constant, bw_error *error) {
+    bw_dense dense = bw_dense_of(sim, field);
     bw_array *packed = bw_pool_take(&sim->pool);
     if (values)
         move_dense(sim, dense, packed, NULL, values);
-    unpack(sim, state_of(sim, field), (int)field - BW_FIELD_U,
-           (unpack_Args){dense.extent[0], dense.extent[1], .source = values ? UNPACK_DENSE : UNPACK_CONSTANT,
-                         .constant = (float)constant},
-           packed);
+    if (field == BW_FIELD_PRESSURE)
+        bw_unpack_board(&sim->team, 0, bw_box_with(bw_box_cells(&sim->layout), &sim->multigrid.levels[0].layout),
+                        (unpack_board_Args){0},
+                        (unpack_board_Fields){sim->pressure.colour[RED], sim->pressure.colour[BLACK], packed});
+    else
+        unpack(sim, state_of(sim, field), is_state(field) ? (int)field - BW_FIELD_U : -1,
+               (unpack_Args){dense.extent[0], dense.extent[1], .source = values ? UNPACK_DENSE : UNPACK_CONSTANT,
+                             .constant = (float)constant},
+               packed);
     bw_pool_give(&sim->pool, packed);
     return bw_sim_agree(sim, bw_team_finish(&sim->team, error), error);
 }
@@ -159,63 +196,16 @@ static bw_status check_values(bw_field field, const float *values, size_t count,
     return BW_OK;
 }
 
+bw_status bw_write_kept(bw_sim *sim, bw_field field, const float *values, bw_error *error) {
+    BW_TRY(bw_sim_agree(sim, check_values(field, values, bw_dense_of(sim, field).values, error), error));
+    return bw_set_field(sim, field, values, 0, error);
+}
+
 bw_status bw_sim_write(bw_sim *sim, bw_field field, const float *values, bw_error *error) {
     BW_TRY(check_field(field, error));
     if (!is_state(field))
         return bw_fail(error, BW_ERROR_INPUT, "%s cannot be written", bw_field_name(field));
     if (!state_of(sim, field))
         return bw_fail(error, BW_ERROR_INPUT, "fuel cannot be written, since the scene has no fire");
-    BW_TRY(bw_sim_agree(sim, check_values(field, values, dense_of(sim, field).values, error), error));
-    return set_field(sim, field, values, 0, error);
-}
-
-/* Samples the scene's function at the field's points, and tallies the mean of each row. */
-static bw_status sample_field(const bw_sim *sim, bw_field field, Dense dense, float *values, bw_tally *rows,
-                              bw_error *error) {
-    if (!values)
-        return bw_fail(error, BW_ERROR_DEVICE, "out of host memory for the initial %s", bw_field_name(field));
-    const bw_grid *grid = &sim->plan.grid;
-    const int *extent = dense.extent;
-    for (int z = dense.first; z < dense.end; z++)
-        for (int y = 0; y < extent[1]; y++, values += extent[0]) {
-            double first[3] = {0, y, z}, sum = 0;
-            for (int axis = 0; axis < 3; axis++)
-                first[axis] =
-                    grid->origin[axis] + (first[axis] + (extent[axis] > grid->cells[axis] ? 0 : 0.5)) * grid->cell_size;
-            BW_TRY(sim->scene.sample(sim->scene.user, field, first, grid->cell_size, extent[0], values, error));
-            for (int x = 0; x < extent[0]; x++)
-                sum += values[x];
-            bw_tally_add(rows, SUM_A, (float)(sum / extent[0]));
-        }
-    return BW_OK;
-}
-
-static bw_status set_initial_field(bw_sim *sim, bw_field field, double mean, bw_error *error) {
-    float *values = NULL;
-    bw_status status = BW_OK;
-    if (sim->scene.initial.varying >> field & 1) {
-        Dense dense = dense_of(sim, field);
-        bw_tally rows = {0};
-        values = malloc(dense.values * sizeof *values);
-        status = bw_sim_agree(sim, sample_field(sim, field, dense, values, &rows, error), error);
-        if (status == BW_OK)
-            status = bw_team_pool_tally(&sim->team, &rows, error);
-        mean = bw_tally_value(&rows, SUM_A) / dense.extent[1] / dense.extent[2];
-    }
-    if (field >= BW_FIELD_U)
-        sim->outside[field - BW_FIELD_U] = (float)mean;
-    if (status == BW_OK)
-        status = set_field(sim, field, values, mean, error);
-    free(values);
-    return status;
-}
-
-bw_status bw_set_initial_fields(bw_sim *sim, bw_error *error) {
-    const bw_initial *initial = &sim->scene.initial;
-    const double constants[] = {initial->density,     initial->temperature, initial->fuel,
-                                initial->velocity[0], initial->velocity[1], initial->velocity[2]};
-    for (int field = 0; field < BW_COUNT(constants); field++)
-        if (state_of(sim, field))
-            BW_TRY(set_initial_field(sim, field, constants[field], error));
-    return BW_OK;
+    return bw_write_kept(sim, field, values, error);
 }

@@ -100,17 +100,29 @@ static bw_status take_pair(bw_sim *sim, bw_error *error) {
 }
 
 /* In frames at the usual pace, so that the outlook stays short. */
-bw_status bw_run_preroll(bw_sim *sim, bw_error *error) {
+static bw_status preroll_a_frame(bw_sim *sim, bw_error *error) {
     const bw_timing *timing = &sim->scene.time;
-    int64_t frames = timing->preroll > 0 ? (int64_t)fmax(ceil(timing->preroll * timing->fps - 1e-6), 1) : 0;
-    for (int64_t frame = 1; frame <= frames; frame++) {
-        clear_counts(sim);
-        sim->stats.time = frame == frames ? timing->preroll : timing->preroll * (double)frame / (double)frames;
-        do
-            BW_TRY(take_pair(sim, error));
-        while (sim->is_mid_frame);
-    }
+    double frames = fmax(ceil(timing->preroll * timing->fps - 1e-6), 1), share = (double)++sim->prerolled / frames;
+    clear_counts(sim);
+    sim->stats.time = timing->preroll * share;
+    do
+        BW_TRY(take_pair(sim, error));
+    while (sim->is_mid_frame);
     return BW_OK;
+}
+
+bool bw_sim_is_prerolling(const bw_sim *sim) { return sim->stats.frame == 0 && sim->time < sim->scene.time.preroll; }
+
+bw_status bw_jump_to(bw_sim *sim, int frame, double time, bw_error *error) {
+    sim->stats = (bw_stats){.frame = frame, .time = sim->time = time};
+    BW_TRY(bw_sim_agree(sim, bw_sim_stage(sim, time, error), error));
+    return bw_sim_agree(sim, bw_place_colliders(sim, error), error);
+}
+
+bw_status bw_take_up(bw_sim *sim, bw_error *error) {
+    BW_TRY(bw_sim_agree(sim, bw_drive_closed_faces(sim, error), error));
+    sim->velocity_is_projected = true;
+    return bw_sim_agree(sim, measure(sim, error), error);
 }
 
 static bw_status step(bw_sim *sim, bw_error *error) {
@@ -118,6 +130,8 @@ static bw_status step(bw_sim *sim, bw_error *error) {
         BW_TRY(project(sim, error));
     if (!sim->is_measured)
         BW_TRY(measure(sim, error));
+    if (bw_sim_is_prerolling(sim))
+        return preroll_a_frame(sim, error);
     if (!sim->is_mid_frame) {
         clear_counts(sim);
         const bw_timing *timing = &sim->scene.time;

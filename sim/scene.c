@@ -67,7 +67,7 @@ bw_scene bw_default_scene(void) {
                  .embers = 1,
                  .kelvin = 1,
                  .firelight = 1},
-        .output = {.size = {1280, 720}, .formats = BW_FORMAT_PNG},
+        .output = {.size = {1280, 720}, .formats = BW_FORMAT_PNG, .flipbook = {.size = 2048, .border = 2}},
     };
 }
 
@@ -116,18 +116,19 @@ bw_status bw_format_parse(const char *name, unsigned *formats, bw_error *error) 
     static const struct {
         const char *name;
         unsigned bit;
-    } known[] = {{"png", BW_FORMAT_PNG}, {"npy", BW_FORMAT_NPY}, {"none", 0}};
-    static const char *const unsupported[] = {"exr", "mp4", "flipbook", "vdb"};
-
+    } known[] = {{"png", BW_FORMAT_PNG},
+                 {"exr", BW_FORMAT_EXR},
+                 {"mp4", BW_FORMAT_MP4},
+                 {"flipbook", BW_FORMAT_FLIPBOOK},
+                 {"vdb", BW_FORMAT_VDB},
+                 {"npy", BW_FORMAT_NPY},
+                 {"none", 0}};
     for (int i = 0; i < BW_COUNT(known); i++) {
         if (strcmp(name, known[i].name) == 0) {
             *formats = known[i].bit;
             return BW_OK;
         }
     }
-    const char *problem = "unknown";
-    for (int i = 0; i < BW_COUNT(unsupported); i++)
-        if (strcmp(name, unsupported[i]) == 0)
-            problem = "not supported by this version";
-    return bw_fail(error, BW_ERROR_INPUT, "format \"%s\" is %s; formats are png, npy, none", name, problem);
+    return bw_fail(error, BW_ERROR_INPUT,
+                   "format \"%s\" is unknown; formats are png, exr, mp4, flipbook, vdb, npy, none", name);
 }

@@ -64,11 +64,15 @@ static bw_status equip(bw_sim *sim, const bw_scene *scene, const bw_sim_options 
     return bw_sim_stage(sim, 0, error);
 }
 
-static bw_status set_frame_zero(bw_sim *sim, bw_error *error) {
-    BW_TRY(bw_sim_agree(sim, bw_place_colliders(sim, error), error));
+static bw_status start(bw_sim *sim, bw_start where, bw_error *error) {
+    if (where == BW_START_EMPTY)
+        return BW_OK;
+    BW_TRY(bw_jump_to(sim, 0, 0, error));
     BW_TRY(bw_set_initial_fields(sim, error));
     BW_TRY(bw_sim_project(sim, error));
-    return bw_sim_agree(sim, bw_run_preroll(sim, error), error);
+    while (where == BW_START_AT_FRAME_ZERO && bw_sim_is_prerolling(sim))
+        BW_TRY(bw_sim_advance(sim, error));
+    return BW_OK;
 }
 
 bw_status bw_sim_create_with(const bw_scene *scene, const bw_sim_options *options, bw_reserve_fn *reserve, bw_sim **sim,
@@ -78,7 +82,7 @@ bw_status bw_sim_create_with(const bw_scene *scene, const bw_sim_options *option
         return bw_cluster_agree(options->cluster, bw_fail(error, BW_ERROR_DEVICE, "out of host memory"), error);
     bw_status status = bw_cluster_agree(options->cluster, equip(*sim, scene, options, reserve, error), error);
     if (status == BW_OK)
-        status = set_frame_zero(*sim, error);
+        status = start(*sim, options->start, error);
     if (status != BW_OK) {
         bw_sim_destroy(*sim);
         *sim = NULL;

@@ -68,6 +68,7 @@ struct bw_sim {
     bool pressure_is_useful, velocity_is_projected, is_measured, is_surveyed;
 
     double time;
+    int64_t prerolled; /* frames */
     bool is_mid_frame;
     bw_outlook outlook; /* for the frame under way, as of this edition: */
     uint64_t outlook_edition;
@@ -102,6 +103,8 @@ bool bw_needs_expansion(const bw_scene *scene);
 /* edit.c */
 /* Copies the scene and animates it to the present. Release `old` whether this succeeds or not. */
 bw_status bw_sim_take_scene(bw_sim *sim, const bw_scene *scene, bw_scene *old, bw_error *error);
+/* With lists of its own. Release it even if memory ran out. */
+bool bw_scene_copy(const bw_scene *scene, bw_scene *copy);
 void bw_scene_release(bw_scene *scene);
 bw_status bw_sim_animate(bw_sim *sim, double time, bw_error *error);
 /* Animates, and has the models of that time on the devices. */
@@ -110,7 +113,10 @@ bw_status bw_sim_stage(bw_sim *sim, double time, bw_error *error);
 /* frame.c */
 /* If the solids have changed. */
 bw_status bw_count_fluid(bw_sim *sim, bw_error *error);
-bw_status bw_run_preroll(bw_sim *sim, bw_error *error);
+/* Puts the clock, the scene and the colliders at a frame, for its fields to be written. */
+bw_status bw_jump_to(bw_sim *sim, int frame, double time, bw_error *error);
+/* Makes those ready to go on, as if they had just been simulated. */
+bw_status bw_take_up(bw_sim *sim, bw_error *error);
 
 /* outlook.c */
 bw_status bw_look_ahead(bw_sim *sim, double end, bw_error *error);
@@ -173,10 +179,29 @@ void bw_touch_walls(bw_sim *sim, bw_velocity velocity, double step);
 Edge bw_edge_at(const bw_sim *sim, int side, int face);
 
 /* fields.c */
+/* A field's unpadded array. This process has the planes from `first` up to `end`. */
+typedef struct bw_dense {
+    int extent[3], first, end;
+    size_t plane, values;
+} bw_dense;
+
+bw_dense bw_dense_of(const bw_sim *sim, bw_field field);
+/* The values arrive once the devices' work is done. */
+void bw_queue_read(bw_sim *sim, bw_field field, float *values);
+/* Likewise, but the first rank gets every rank's planes. */
+bw_status bw_gather_field(bw_sim *sim, bw_field field, float *whole, bw_error *error);
+/* The fields that the simulation holds, as it holds them: tints times density, and expansion in m/s. */
+bool bw_keeps_field(const bw_sim *sim, bw_field field);
+bw_status bw_read_kept(bw_sim *sim, bw_field field, float *values, bw_error *error);
+bw_status bw_write_kept(bw_sim *sim, bw_field field, const float *values, bw_error *error);
+/* With no `values`, every one is `constant`. */
+bw_status bw_set_field(bw_sim *sim, bw_field field, const float *values, double constant, bw_error *error);
 void bw_clear(bw_sim *sim, bw_array *field);
 bw_array *bw_take_zeros(bw_sim *sim);
 /* Zeroes the fields in solids and on closed faces. */
 void bw_clear_solids(bw_sim *sim);
+
+/* initial.c */
 bw_status bw_set_initial_fields(bw_sim *sim, bw_error *error);
 
 #endif

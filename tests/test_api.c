@@ -195,7 +195,7 @@ static void slice_shows_the_top_of_its_scale_in_a_solid(void **state) {
     bw_renderer *renderer;
     uint8_t pixels[9][9][4];
     assert_ok(bw_renderer_create(sim, &renderer, &error));
-    assert_ok(bw_renderer_set_view(renderer, &(bw_view){{9, 9}, BW_SHOW_SOLIDS, true, 2, 0.5, 0}, &error));
+    assert_ok(bw_renderer_set_view(renderer, &(bw_view){{9, 9}, BW_SHOW_SOLIDS, true, 2, 0.5, 0, false}, &error));
     assert_ok(bw_render(renderer, &pixels[0][0][0], &error));
     double ends[2];
     bw_renderer_scale(renderer, &ends[0], &ends[1]);

@@ -208,7 +208,15 @@ typedef struct bw_look {
     double bloom;      /* share of light that spreads in the lens, 0 to 1 */
 } bw_look;
 
-enum { BW_FORMAT_PNG = 1, BW_FORMAT_NPY = 2 };
+enum {
+    BW_FORMAT_PNG = 1,
+    BW_FORMAT_NPY = 2,
+    BW_FORMAT_EXR = 4,
+    BW_FORMAT_MP4 = 8,
+    BW_FORMAT_FLIPBOOK = 16,
+    BW_FORMAT_VDB = 32,
+    BW_FORMAT_PICTURES = BW_FORMAT_PNG | BW_FORMAT_EXR | BW_FORMAT_MP4 | BW_FORMAT_FLIPBOOK
+};
 
 typedef enum bw_field {
     BW_FIELD_DENSITY,
@@ -233,10 +241,25 @@ typedef enum bw_field {
 /* The name in file names and scenes: "density", "u", "open_u", ... */
 BW_API const char *bw_field_name(bw_field field);
 
+typedef struct bw_vdb_output {
+    bool half;        /* 16-bit floats */
+    bool z_up;        /* (x, y, z) is written as (x, -z, y), velocities too */
+    double threshold; /* each grid leaves out the voxels whose magnitude is no more than this */
+} bw_vdb_output;
+
+typedef struct bw_flipbook_output {
+    int size;    /* the sheet's width, a power of two */
+    int columns; /* a power of two; 0 makes the sheet about square */
+    int border;  /* clear pixels inside each cell's edges */
+    int loop;    /* frames from the end that fade into the first ones, and get no cell */
+} bw_flipbook_output;
+
 typedef struct bw_output {
     int size[2];      /* of the picture */
     unsigned formats; /* BW_FORMAT_ bits */
     unsigned fields;  /* 1 << bw_field for each field that npy holds beyond the usual ones */
+    bw_vdb_output vdb;
+    bw_flipbook_output flipbook;
 } bw_output;
 
 /* Sets *formats to the BW_FORMAT_ bit called `name`; "none" is 0. */

@@ -1,5 +1,6 @@
 /* Geometries, from files or from memory. */
 #include "io/geometry/readers.h"
+#include "io/vdb/vdb.h"
 
 #include <libdeflate.h>
 #include <math.h>
@@ -52,10 +53,15 @@ static bw_status refuse_blank(const bw_model *model, bw_error *error) {
     return bw_fail(error, BW_ERROR_INPUT, "its grid is empty");
 }
 
+static bw_status read_volume(const char *path, bw_model *model, bw_error *error) {
+    const bw_vdb_module *module = bw_vdb_load(error);
+    return module ? module->read_volume(path, model, error) : error->status;
+}
+
 static bw_status read_file(const bw_geometry *geometry, const char *path, bw_model *model, bw_error *error) {
     bool in_sequence = geometry->frames > 1;
     if (geometry->shape == BW_SHAPE_VOLUME) {
-        BW_TRY(bw_read_volume(path, model, error));
+        BW_TRY(read_volume(path, model, error));
         /* Caches of smoke start and end blank. */
         return in_sequence ? BW_OK : refuse_blank(model, error);
     }

@@ -60,9 +60,4 @@ bw_status bw_surface_describe(bw_model *model, bool in_sequence, bw_error *error
 /* Keeps one of the points at each position. */
 bw_status bw_points_merge(bw_model *model, bw_error *error);
 
-/* ---- volume.c ---- */
-
-/* Fills the size, values and box. A grid without voxels gives one of 0. */
-bw_status bw_read_volume(const char *path, bw_model *model, bw_error *error);
-
 #endif

@@ -1,5 +1,6 @@
 #include "io/output/folder.h"
 
+#include "sim/cluster.h"
 #include "sim/error.h"
 
 #include <errno.h>
@@ -75,6 +76,30 @@ FILE *bw_folder_stream(const bw_folder *folder, const char *name, int flags, con
     return stream;
 }
 
+bw_status bw_folder_list(const bw_folder *folder, bw_listing *listing, bw_error *error) {
+    listing->count = scandirat(folder->descriptor, ".", &listing->entries, NULL, versionsort);
+    if (listing->count >= 0)
+        return BW_OK;
+    *listing = (bw_listing){0};
+    return bw_folder_fail(folder, "list", "", errno, error);
+}
+
+void bw_listing_free(bw_listing *listing) {
+    for (int index = 0; index < listing->count; index++)
+        free(listing->entries[index]);
+    free(listing->entries);
+}
+
+bw_status bw_folder_remove(const bw_folder *folder, const char *name, bw_error *error) {
+    if (unlinkat(folder->descriptor, name, 0) != 0 && errno != ENOENT)
+        return bw_folder_fail(folder, "remove", name, errno, error);
+    return BW_OK;
+}
+
+bool bw_folder_has(const bw_folder *folder, const char *name) {
+    return faccessat(folder->descriptor, name, F_OK, 0) == 0;
+}
+
 /* Hidden, so that no program takes it for a frame. */
 static bw_file_name temporary_name(const bw_folder *folder, uint64_t tag) {
     return bw_file_name_make(".%s.%016" PRIx64 ".part", folder->run, tag);
@@ -100,24 +125,68 @@ int bw_write_parts(int file, const bw_bytes *parts, int count) {
 }
 
 /* Not mkstemp, whose files ignore the umask and only their owner can read. */
-bw_status bw_folder_draw_tag(const bw_folder *folder, const char *name, uint64_t *tag, bw_error *error) {
+static bw_status draw_tag(const bw_folder *folder, const char *name, uint64_t *tag, bw_error *error) {
     return getrandom(tag, sizeof *tag, 0) < 0 ? bw_folder_fail(folder, "write", name, errno, error) : BW_OK;
 }
 
-bw_status bw_folder_write_at(const bw_folder *folder, const char *name, uint64_t tag, size_t offset,
-                             const bw_bytes *parts, int count, bw_error *error) {
+static bw_status fill_temporary(const bw_folder *folder, const char *name, uint64_t tag, bw_content_fn *fill,
+                                const void *user, bw_error *error) {
     int file =
         openat(folder->descriptor, temporary_name(folder, tag).text, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
     if (file < 0)
         return bw_folder_fail(folder, "write", name, errno, error);
-    int cause = lseek(file, (off_t)offset, SEEK_SET) < 0 ? errno : bw_write_parts(file, parts, count);
+    int cause = fill(file, user, error);
     if (close(file) != 0 && !cause)
         cause = errno;
-    return cause ? bw_folder_fail(folder, "write", name, cause, error) : BW_OK;
+    return cause < 0 ? error->status : cause ? bw_folder_fail(folder, "write", name, cause, error) : BW_OK;
 }
 
-bool bw_folder_has_temporary(const bw_folder *folder, uint64_t tag) {
-    return faccessat(folder->descriptor, temporary_name(folder, tag).text, F_OK, 0) == 0;
+typedef struct Parts {
+    size_t offset;
+    const bw_bytes *parts;
+    int count;
+} Parts;
+
+static int put_parts(int file, const void *user, bw_error *error) {
+    const Parts *p = user;
+    (void)error;
+    return lseek(file, (off_t)p->offset, SEEK_SET) < 0 ? errno : bw_write_parts(file, p->parts, p->count);
+}
+
+bw_status bw_folder_write_at(const bw_folder *folder, const char *name, uint64_t tag, size_t offset,
+                             const bw_bytes *parts, int count, bw_error *error) {
+    return fill_temporary(folder, name, tag, put_parts, &(Parts){offset, parts, count}, error);
+}
+
+static int sync_file(int file, const void *user, bw_error *error) {
+    (void)user, (void)error;
+    return fdatasync(file) == 0 ? 0 : errno;
+}
+
+bw_status bw_folder_sync(const bw_folder *folder, const char *name, uint64_t tag, bw_error *error) {
+    return fill_temporary(folder, name, tag, sync_file, NULL, error);
+}
+
+/* Rank 0 leaves a file that every rank must see, or their parts would never meet. */
+bw_status bw_folder_join(const bw_folder *folder, bw_cluster *cluster, uint64_t *tag, bw_error *error) {
+    bool leads = bw_cluster_rank(cluster) == 0;
+    bw_status status = leads ? draw_tag(folder, folder->run, tag, error) : BW_OK;
+    if (!cluster)
+        return status;
+    if (status == BW_OK && leads)
+        status = bw_folder_write_at(folder, folder->run, *tag, 0, NULL, 0, error);
+    uint64_t tags[BW_MAX_SLABS];
+    BW_TRY(bw_cluster_agree(cluster, status, error));
+    BW_TRY(bw_cluster_gather(cluster, tag, tags, sizeof *tag, error));
+    *tag = tags[0];
+    if (!bw_folder_has(folder, temporary_name(folder, *tag).text))
+        status =
+            bw_fail(error, BW_ERROR_FILE,
+                    "%s is not the folder that rank 0 sees: npy and checkpoints need one that all share", folder->path);
+    status = bw_cluster_agree(cluster, status, error);
+    if (status != BW_OK)
+        bw_folder_discard(folder, *tag);
+    return status;
 }
 
 bw_status bw_folder_publish(const bw_folder *folder, const char *name, uint64_t tag, bw_error *error) {
@@ -130,13 +199,18 @@ void bw_folder_discard(const bw_folder *folder, uint64_t tag) {
     unlinkat(folder->descriptor, temporary_name(folder, tag).text, 0);
 }
 
-bw_status bw_folder_write(const bw_folder *folder, const char *name, const bw_bytes *parts, int count,
-                          bw_error *error) {
+bw_status bw_folder_fill(const bw_folder *folder, const char *name, bw_content_fn *fill, const void *user,
+                         bw_error *error) {
     uint64_t tag = 0;
-    BW_TRY(bw_folder_draw_tag(folder, name, &tag, error));
-    if (bw_folder_write_at(folder, name, tag, 0, parts, count, error) == BW_OK &&
+    BW_TRY(draw_tag(folder, name, &tag, error));
+    if (fill_temporary(folder, name, tag, fill, user, error) == BW_OK &&
         bw_folder_publish(folder, name, tag, error) == BW_OK)
         return BW_OK;
     bw_folder_discard(folder, tag);
     return error->status;
+}
+
+bw_status bw_folder_write(const bw_folder *folder, const char *name, const bw_bytes *parts, int count,
+                          bw_error *error) {
+    return bw_folder_fill(folder, name, put_parts, &(Parts){0, parts, count}, error);
 }

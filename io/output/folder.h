@@ -4,6 +4,7 @@
 
 #include "billow.h"
 
+#include <dirent.h>
 #include <limits.h>
 #include <stdio.h>
 
@@ -35,13 +36,30 @@ int bw_write_parts(int file, const bw_bytes *parts, int count);
 /* Writes the parts to a temporary file, then gives that its name. Any thread may call this. */
 bw_status bw_folder_write(const bw_folder *folder, const char *name, const bw_bytes *parts, int count, bw_error *error);
 
-/* The same in steps, for a file that several processes write. A random tag names the temporary file. */
-bw_status bw_folder_draw_tag(const bw_folder *folder, const char *name, uint64_t *tag, bw_error *error);
+/* The same through a function that returns 0, an errno value, or -1 after leaving its own message. */
+typedef int bw_content_fn(int file, const void *user, bw_error *error);
+bw_status bw_folder_fill(const bw_folder *folder, const char *name, bw_content_fn *fill, const void *user,
+                         bw_error *error);
+
+/* The same in steps, for a file that several processes write. A random tag, which all ranks draw together, names the
+ * temporary file. */
+bw_status bw_folder_join(const bw_folder *folder, bw_cluster *cluster, uint64_t *tag, bw_error *error);
 bw_status bw_folder_write_at(const bw_folder *folder, const char *name, uint64_t tag, size_t offset,
                              const bw_bytes *parts, int count, bw_error *error);
-bool bw_folder_has_temporary(const bw_folder *folder, uint64_t tag);
+bw_status bw_folder_sync(const bw_folder *folder, const char *name, uint64_t tag, bw_error *error);
 bw_status bw_folder_publish(const bw_folder *folder, const char *name, uint64_t tag, bw_error *error);
 void bw_folder_discard(const bw_folder *folder, uint64_t tag);
+
+typedef struct bw_listing {
+    struct dirent **entries;
+    int count;
+} bw_listing;
+
+/* Numbers in names are in rising order. */
+bw_status bw_folder_list(const bw_folder *folder, bw_listing *listing, bw_error *error);
+void bw_listing_free(bw_listing *listing);
+bool bw_folder_has(const bw_folder *folder, const char *name);
+bw_status bw_folder_remove(const bw_folder *folder, const char *name, bw_error *error);
 
 /* As fopen, for a file in the folder; `flags` are open's, to match `mode`. */
 FILE *bw_folder_stream(const bw_folder *folder, const char *name, int flags, const char *mode);

@@ -2,54 +2,104 @@
 
 #include "sim/sim.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include <errno.h>
+#include <unistd.h>
+
+enum {
+    BASIC_FIELDS =
+        1U << BW_FIELD_DENSITY | 1U << BW_FIELD_TEMPERATURE | 1U << BW_FIELD_U | 1U << BW_FIELD_V | 1U << BW_FIELD_W,
+    TINTS = 1U << BW_FIELD_RED | 1U << BW_FIELD_GREEN | 1U << BW_FIELD_BLUE
+};
 
 static unsigned npy_fields(const bw_scene *scene) {
-    unsigned usual =
-        1U << BW_FIELD_DENSITY | 1U << BW_FIELD_TEMPERATURE | 1U << BW_FIELD_U | 1U << BW_FIELD_V | 1U << BW_FIELD_W;
-    if (bw_scene_has_fire(scene))
-        usual |= 1U << BW_FIELD_FUEL | 1U << BW_FIELD_FLAME;
-    return usual | (scene->collider_count > 0 ? 1U << BW_FIELD_SOLID : 0) | scene->output.fields;
+    return BASIC_FIELDS | (bw_scene_has_fire(scene) ? 1U << BW_FIELD_FUEL | 1U << BW_FIELD_FLAME : 0) |
+           (scene->collider_count > 0 ? 1U << BW_FIELD_SOLID : 0) | scene->output.fields;
 }
 
-int bw_series_list(const bw_sim *sim, bw_series series[BW_MAX_SERIES]) {
-    const bw_scene *scene = bw_sim_scene(sim);
-    const bw_output *output = &scene->output;
+int bw_series_list(const bw_scene *scene, bw_series series[BW_MAX_SERIES]) {
+    unsigned formats = scene->output.formats, fields = formats & BW_FORMAT_NPY ? npy_fields(scene) : 0;
     int count = 0;
-    if (output->formats & BW_FORMAT_PNG)
-        series[count++] =
-            (bw_series){BW_PICTURE, {output->size[0], output->size[1], 1}, 0, sim->team.begin == 0, bw_png_write, 0};
-    unsigned fields = output->formats & BW_FORMAT_NPY ? npy_fields(scene) : 0;
-    for (bw_field field = 0; field < BW_FIELD_COUNT; field++) {
-        if (fields & 1U << field) {
-            series[count] = (bw_series){.field = field, .write = bw_npy_write};
-            bw_sim_planes(sim, field, &series[count].first, &series[count].planes);
-            bw_field_extent(&bw_sim_plan(sim)->grid, field, series[count++].extent);
-        }
-    }
+    for (bw_file_kind kind = BW_FILE_PNG; kind <= BW_FILE_CELL; kind++)
+        if (formats & bw_format_of_kind(kind) && !(kind == BW_FILE_STILL && formats & BW_FORMAT_PNG))
+            series[count++] = (bw_series){.kind = kind};
+    for (bw_field field = 0; field < BW_FIELD_COUNT; field++)
+        if (fields & 1U << field)
+            series[count++] = (bw_series){.kind = BW_FILE_NPY, .field = field};
     return count;
 }
 
-/* A pixel and a value both take four bytes. */
-size_t bw_series_bytes(const bw_series *series, int planes) {
-    return sizeof(float) * series->extent[0] * series->extent[1] * planes;
+/* In words, which a pixel and a value both take one of. */
+static size_t start_of_pass(const bw_series *series, bw_pass pass) {
+    size_t passes = __builtin_popcount(series->passes & ((1U << pass) - 1));
+    return (series->has_picture + 4 * passes) * series->extent[0] * series->extent[1];
 }
 
-bw_file_name bw_frame_name(const char *run, bw_field field, int number) {
-    if (field == BW_PICTURE)
-        return bw_file_name_make("%s.%04d.png", run, number);
-    return bw_file_name_make("%s.%s.%04d.npy", run, bw_field_name(field), number);
+static size_t start_of_field(const bw_series *series, bw_field field) {
+    size_t start = 0;
+    for (bw_field before = 0; before < field; before++) {
+        int extent[3];
+        bw_field_extent(&series->vdb.grid, before, extent);
+        start += series->fields >> before & 1 ? (size_t)extent[0] * extent[1] * extent[2] : 0;
+    }
+    return start;
 }
 
-bool bw_is_frame_name(const char *run, const char *name) {
-    const char *extension = strrchr(name, '.');
-    const char *before_number = extension ? memrchr(name, '.', (size_t)(extension - name)) : NULL;
-    if (!before_number || strncmp(name, run, strlen(run)) != 0)
-        return false;
-    int number = (int)strtol(before_number + 1, NULL, 10);
-    for (bw_field field = 0; field <= BW_PICTURE; field++)
-        if (strcmp(name, bw_frame_name(run, field, number).text) == 0)
-            return true;
-    return false;
+float *bw_pass_in(const bw_series *series, void *data, bw_pass pass) {
+    return data && series->passes >> pass & 1 ? (float *)data + start_of_pass(series, pass) : NULL;
+}
+
+float *bw_field_in(const bw_series *series, void *data, bw_field field) {
+    return data && series->fields >> field & 1 ? (float *)data + start_of_field(series, field) : NULL;
+}
+
+static bw_status write_png(const bw_task *task, bw_error *error) {
+    return bw_png_write(task->folder, task->name.text, task->series->extent, task->data, error);
+}
+
+static bw_status write_cell(const bw_task *task, bw_error *error) {
+    return bw_blob_write(task->folder, task->name.text, task->data, task->series->bytes, error);
+}
+
+static int fill_vdb(int file, const void *user, bw_error *error) {
+    const bw_task *task = user;
+    const bw_vdb_module *module = bw_vdb_load(error);
+    bw_vdb_frame frame = task->series->vdb;
+    frame.frame = task->frame;
+    frame.time = task->time;
+    bw_vdb_fields fields;
+    for (bw_field field = 0; field < BW_FIELD_COUNT; field++)
+        fields.of[field] = bw_field_in(task->series, task->data, field);
+    bw_file_name path = bw_file_name_make("/proc/self/fd/%d", file);
+    return module ? module->write_frame(path.text, &frame, &fields, task->release, task->user) : -1;
+}
+
+static bw_status write_vdb(const bw_task *task, bw_error *error) {
+    return bw_folder_fill(task->folder, task->name.text, fill_vdb, task, error);
+}
+
+void bw_series_fit(bw_series *series, const bw_sim *sim, const bw_book *book, uint64_t run) {
+    static bw_write_fn *const writers[] = {bw_npy_write, write_png, bw_exr_write, write_vdb, write_png, write_cell};
+    const bw_scene *scene = &sim->scene;
+    series->write = writers[series->kind];
+    if (series->kind == BW_FILE_NPY) {
+        bw_field_extent(&sim->plan.grid, series->field, series->extent);
+        bw_sim_planes(sim, series->field, &series->first, &series->planes);
+        series->bytes = bw_dense_of(sim, series->field).values * sizeof(float);
+        return;
+    }
+    unsigned emission = sim->fuel ? 1U << BW_PASS_EMISSION : 0;
+    series->has_picture = series->kind != BW_FILE_EXR && series->kind != BW_FILE_VDB;
+    for (int axis = 0; axis < 2; axis++)
+        series->extent[axis] = series->kind == BW_FILE_CELL ? book->side : scene->output.size[axis];
+    if (series->kind == BW_FILE_EXR)
+        series->passes = emission | 1U << BW_PASS_LIGHT | 1U << BW_PASS_DEPTH;
+    if (series->kind == BW_FILE_CELL)
+        series->passes = emission | 1U << BW_PASS_MOTION | 1U << BW_PASS_POSITIVE | 1U << BW_PASS_NEGATIVE;
+    if (series->kind == BW_FILE_VDB) {
+        series->fields = BASIC_FIELDS | (sim->fuel ? 1U << BW_FIELD_FLAME : 0) | (sim->tints[0] ? TINTS : 0);
+        series->vdb =
+            (bw_vdb_frame){.grid = sim->plan.grid, .fps = scene->time.fps, .run = run, .options = scene->output.vdb};
+    }
+    if (sim->team.begin == 0)
+        series->bytes = (start_of_pass(series, BW_PASS_COUNT) + start_of_field(series, BW_FIELD_COUNT)) * sizeof(float);
 }

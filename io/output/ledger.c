@@ -1,9 +1,8 @@
 #include "io/output/ledger.h"
 
-#include "io/output/formats.h"
+#include "io/output/names.h"
 #include "sim/error.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -11,31 +10,6 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-typedef struct Listing {
-    struct dirent **entries;
-    int count;
-} Listing;
-
-static bw_status list_folder(const bw_folder *folder, Listing *listing, bw_error *error) {
-    listing->count = scandirat(folder->descriptor, ".", &listing->entries, NULL, versionsort);
-    if (listing->count >= 0)
-        return BW_OK;
-    *listing = (Listing){0};
-    return bw_folder_fail(folder, "list", "", errno, error);
-}
-
-static void free_listing(Listing *listing) {
-    for (int index = 0; index < listing->count; index++)
-        free(listing->entries[index]);
-    free(listing->entries);
-}
-
-static bw_status remove_file(const bw_folder *folder, const char *name, bw_error *error) {
-    if (unlinkat(folder->descriptor, name, 0) != 0 && errno != ENOENT)
-        return bw_folder_fail(folder, "remove", name, errno, error);
-    return BW_OK;
-}
 
 static bw_file_name journal_name(const bw_folder *folder) { return bw_file_name_make(".%s.journal", folder->run); }
 
@@ -89,76 +63,118 @@ bw_status bw_ledger_note(bw_ledger *ledger, const char *name, bw_error *error) {
 
 /* Leaves in the set only the frame files that exist. The listing must be older than this call, or it could hold
  * files that another process has noted since. */
-static bw_status take_stock(bw_ledger *ledger, const Listing *listing, const char **stranger, bw_error *error) {
+static bw_status take_stock(bw_ledger *ledger, const bw_listing *listing, bw_error *error) {
     BW_TRY(read_journal(ledger, error));
     json_t *present = json_object();
     bw_status status = BW_OK;
     for (int index = 0; index < listing->count && status == BW_OK; index++) {
         const char *name = listing->entries[index]->d_name;
-        if (!bw_is_frame_name(ledger->folder->run, name))
-            continue;
-        if (bw_file_set_has(ledger->files, name))
+        if (bw_file_set_has(ledger->files, name) && bw_format_of_name(ledger->folder->run, name, &(int){0}))
             status = bw_file_set_add(present, name, error);
-        else if (!*stranger)
-            *stranger = name;
     }
     json_decref(ledger->files);
     ledger->files = present;
     return status;
 }
 
-/* Removes the temporaries of killed processes and, if `frames`, the earlier run. */
-static bw_status clear(bw_ledger *ledger, const Listing *listing, bool frames, bw_error *error) {
+/* The first file in these formats that is the run's, or else that is not. */
+static const char *find_file(const bw_ledger *ledger, const bw_listing *listing, unsigned formats, bool own) {
+    for (int index = 0; index < listing->count; index++) {
+        const char *name = listing->entries[index]->d_name;
+        if (bw_file_set_has(ledger->files, name) == own &&
+            bw_format_of_name(ledger->folder->run, name, &(int){0}) & formats)
+            return name;
+    }
+    return NULL;
+}
+
+/* Removes the temporaries of killed processes, and the earlier run's files in these formats. The journal then starts
+ * again with the rest. */
+static bw_status clear(bw_ledger *ledger, const bw_listing *listing, unsigned formats, bw_error *error) {
     const bw_folder *folder = ledger->folder;
     for (int index = 0; index < listing->count; index++) {
         const char *name = listing->entries[index]->d_name;
-        if (bw_folder_is_temporary(folder, name) || (frames && bw_file_set_has(ledger->files, name)))
-            BW_TRY(remove_file(folder, name, error));
+        if (bw_folder_is_temporary(folder, name) || (formats && bw_file_set_has(ledger->files, name) &&
+                                                     bw_format_of_name(folder->run, name, &(int){0}) & formats))
+            BW_TRY(bw_folder_remove(folder, name, error));
     }
-    if (!frames)
+    if (!formats)
         return BW_OK;
-    json_object_clear(ledger->files);
+    json_t *before = ledger->files;
+    ledger->files = json_object();
+    bw_status status = BW_OK;
     if (ftruncate(fileno(ledger->journal), 0) != 0)
-        return bw_folder_fail(folder, "write", journal_name(folder).text, errno, error);
-    return BW_OK;
+        status = bw_folder_fail(folder, "write", journal_name(folder).text, errno, error);
+    for (int index = 0; index < listing->count && status == BW_OK; index++) {
+        const char *name = listing->entries[index]->d_name;
+        if (bw_file_set_has(before, name) && bw_folder_has(folder, name))
+            status = bw_ledger_note(ledger, name, error);
+    }
+    json_decref(before);
+    return status == BW_OK ? read_journal(ledger, error) : status;
 }
 
-static bw_status claim(bw_ledger *ledger, const Listing *listing, const bw_manifest *manifest, bool alone,
-                       bool overwrite, bw_error *error) {
+static bw_status take_over(bw_ledger *ledger, const bw_listing *listing, const bw_manifest *manifest, bool alone,
+                           const bw_claim *claim, bw_error *error) {
     const bw_folder *folder = ledger->folder;
-    bw_earlier_run earlier = BW_EARLIER_NONE;
-    const char *stranger = NULL;
-    BW_TRY(bw_manifest_read_earlier(manifest, folder, &earlier, ledger->files, error));
-    BW_TRY(take_stock(ledger, listing, &stranger, error));
+    bw_earlier_run earlier;
+    BW_TRY(bw_manifest_read(folder, &earlier, ledger->files, error));
+    BW_TRY(take_stock(ledger, listing, error));
 
     /* Without their manifest, nothing tells what the journal's files show. */
-    bool different = earlier == BW_EARLIER_DIFFERENT || (earlier == BW_EARLIER_NONE && json_object_size(ledger->files));
+    const char *print = manifest->fingerprint.text;
+    bool different =
+        earlier.exists ? !*print || strcmp(print, earlier.fingerprint.text) != 0 : json_object_size(ledger->files);
+    unsigned stale = !different ? 0 : !claim->adopts ? ~0U : claim->stale | (claim->stale ? BW_THUMBNAILS : 0);
     if (different && !alone)
         return bw_fail(error, BW_ERROR_INPUT, "a different run of %s is writing to %s now; choose another folder",
                        folder->run, folder->path);
-    if (different && !overwrite)
+    if (different && !claim->adopts && !claim->overwrite)
         return bw_fail(error, BW_ERROR_INPUT,
                        "%s holds a different earlier run of %s; replace it with --overwrite, or choose another folder",
                        folder->path, folder->run);
-    if (stranger && !overwrite)
+    const char *outdated = stale ? find_file(ledger, listing, stale, true) : NULL;
+    if (outdated && !claim->overwrite)
+        return bw_fail(error, BW_ERROR_INPUT,
+                       "%s in %s would not match the new files, since %s; replace such files with --overwrite",
+                       outdated, folder->path, claim->change);
+    unsigned guarded = claim->formats | BW_FORMAT_PNG | BW_FORMAT_NPY | (*claim->checkpoint.text ? 0 : BW_CHECKPOINTS);
+    const char *stranger = find_file(ledger, listing, guarded, false);
+    if (stranger && !claim->overwrite)
         return bw_fail(error, BW_ERROR_INPUT,
                        "%s holds %s, which no manifest accounts for; allow writing over such files with --overwrite, "
                        "or choose another folder",
                        folder->path, stranger);
-    return alone ? clear(ledger, listing, different, error) : BW_OK;
+    return alone ? clear(ledger, listing, stale, error) : BW_OK;
 }
 
-bw_status bw_ledger_open(bw_ledger *ledger, const bw_folder *folder, bw_manifest *manifest, bool overwrite,
+bw_status bw_ledger_drop_checkpoints(bw_ledger *ledger, int number, bw_error *error) {
+    bw_listing listing;
+    BW_TRY(bw_folder_list(ledger->folder, &listing, error));
+    bw_status status = read_journal(ledger, error);
+    for (int index = 0, own; index < listing.count && status == BW_OK; index++) {
+        const char *name = listing.entries[index]->d_name;
+        if (strstr(name, ".checkpoint") && bw_format_of_name(ledger->folder->run, name, &own) == BW_CHECKPOINTS &&
+            own < number && bw_file_set_has(ledger->files, name))
+            status = bw_folder_remove(ledger->folder, name, error);
+    }
+    bw_listing_free(&listing);
+    return status;
+}
+
+bool bw_ledger_is_unsettled(const bw_folder *folder) { return bw_folder_has(folder, journal_name(folder).text); }
+
+bw_status bw_ledger_open(bw_ledger *ledger, const bw_folder *folder, bw_manifest *manifest, const bw_claim *claim,
                          bw_error *error) {
     ledger->folder = folder;
     ledger->files = json_object();
     bool alone = false;
     BW_TRY(open_journal(ledger, &alone, error));
 
-    Listing listing;
-    BW_TRY(list_folder(folder, &listing, error));
-    bw_status status = claim(ledger, &listing, manifest, alone, overwrite, error);
-    free_listing(&listing);
+    bw_listing listing;
+    BW_TRY(bw_folder_list(folder, &listing, error));
+    bw_status status = take_over(ledger, &listing, manifest, alone, claim, error);
+    bw_listing_free(&listing);
     BW_TRY(status);
     BW_TRY(bw_manifest_write(manifest, folder, ledger->files, error));
     flock(fileno(ledger->journal), LOCK_SH);
@@ -171,14 +187,13 @@ bw_status bw_ledger_settle(bw_ledger *ledger, bw_manifest *manifest, bw_error *e
     if (!lock_alone(ledger))
         return BW_OK;
 
-    Listing listing;
-    const char *stranger = NULL;
-    BW_TRY(list_folder(ledger->folder, &listing, error));
-    bw_status status = take_stock(ledger, &listing, &stranger, error);
-    free_listing(&listing);
+    bw_listing listing;
+    BW_TRY(bw_folder_list(ledger->folder, &listing, error));
+    bw_status status = take_stock(ledger, &listing, error);
+    bw_listing_free(&listing);
     BW_TRY(status);
     BW_TRY(bw_manifest_write(manifest, ledger->folder, ledger->files, error));
-    return remove_file(ledger->folder, journal_name(ledger->folder).text, error);
+    return bw_folder_remove(ledger->folder, journal_name(ledger->folder).text, error);
 }
 
 void bw_ledger_close(bw_ledger *ledger) {

@@ -1,10 +1,10 @@
 #include "io/output/manifest.h"
 
 #include "sim/error.h"
+#include "sim/hash.h"
 #include "sim/team.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -23,29 +23,12 @@ static json_t *vector(const double value[3]) {
     return json_pack("[ooo]", number(value[0]), number(value[1]), number(value[2]));
 }
 
-/* JSON holds only Unicode, so text that is not UTF-8 is read as Latin-1. */
-static json_t *text(const char *bytes) {
-    json_t *string = json_string(bytes);
-    char *converted = string ? NULL : malloc(2 * strlen(bytes) + 1);
-    if (!converted)
-        return string;
-    size_t size = 0;
-    for (const unsigned char *byte = (const unsigned char *)bytes; *byte; byte++) {
-        if (*byte >= 0x80)
-            converted[size++] = (char)(0xC0 | *byte >> 6);
-        converted[size++] = (char)(*byte >= 0x80 ? *byte & 0xBF : *byte);
-    }
-    string = json_stringn(converted, size);
-    free(converted);
-    return string;
-}
-
 static json_t *param_value(const bw_param *param) {
     switch (param->type) {
     case BW_PARAM_BOOLEAN:
         return json_boolean(param->value[0] != 0);
     case BW_PARAM_STRING:
-        return text(param->text);
+        return bw_json_text(param->text);
     case BW_PARAM_VECTOR:
         return vector(param->value);
     default:
@@ -53,28 +36,12 @@ static json_t *param_value(const bw_param *param) {
     }
 }
 
-/* Jansson's functions accept NULL and fail, so running out of memory shows as a NULL result at the top. */
-static json_t *discard_if(bool failed, json_t *value) {
-    if (!failed)
-        return value;
-    json_decref(value);
-    return NULL;
-}
-
-/* Consumes the value. */
-static bool set_member(json_t *object, const char *name, json_t *value) {
-    json_t *key = text(name);
-    bool set = json_object_set_new(object, json_string_value(key), value) == 0;
-    json_decref(key);
-    return set;
-}
-
 bw_status bw_file_set_add(json_t *files, const char *name, bw_error *error) {
-    return set_member(files, name, json_null()) ? BW_OK : bw_fail(error, BW_ERROR_DEVICE, "out of memory");
+    return bw_json_set(files, name, json_null()) ? BW_OK : bw_fail(error, BW_ERROR_DEVICE, "out of memory");
 }
 
 bool bw_file_set_has(const json_t *files, const char *name) {
-    json_t *key = text(name);
+    json_t *key = bw_json_text(name);
     bool found = json_object_get(files, json_string_value(key)) != NULL;
     json_decref(key);
     return found;
@@ -86,8 +53,8 @@ static json_t *describe_params(const bw_script *script) {
     json_t *object = json_object();
     bool failed = false;
     for (int index = 0; index < count; index++)
-        failed |= !set_member(object, params[index].name, param_value(&params[index]));
-    return discard_if(failed, object);
+        failed |= !bw_json_set(object, params[index].name, param_value(&params[index]));
+    return bw_json_unless(failed, object);
 }
 
 static json_t *describe_devices(const bw_plan *plan) {
@@ -95,7 +62,7 @@ static json_t *describe_devices(const bw_plan *plan) {
     bool failed = false;
     for (int slab = 0; slab < plan->slab_count; slab++)
         failed |= json_array_append_new(array, json_string(plan->slabs[slab].device.id)) != 0;
-    return discard_if(failed, array);
+    return bw_json_unless(failed, array);
 }
 
 static json_t *describe_files(json_t *files) {
@@ -103,7 +70,7 @@ static json_t *describe_files(json_t *files) {
     bool failed = false;
     for (void *entry = json_object_iter(files); entry; entry = json_object_iter_next(files, entry))
         failed |= json_array_append_new(array, json_string(json_object_iter_key(entry))) != 0;
-    return discard_if(failed, array);
+    return bw_json_unless(failed, array);
 }
 
 /* Consumes the value. */
@@ -113,19 +80,26 @@ static char *to_text(json_t *value, size_t flags) {
     return result;
 }
 
+/* Devices are left out: they do not change the frames. */
+bw_fingerprint bw_fingerprint_of(const bw_scene *scene, const bw_export_options *options) {
+    bw_fingerprint print = {""};
+    bw_grid grid = bw_domain_grid(&scene->domain);
+    uint64_t source = options->cache ? bw_mix(bw_cache_describe(options->cache)->identity + 1) : 0;
+    if (options->script)
+        snprintf(print.text, sizeof print.text, "%016" PRIx64 "-%dx%dx%d-%d",
+                 bw_script_fingerprint(options->script) ^ source, grid.cells[0], grid.cells[1], grid.cells[2],
+                 options->first_number);
+    return print;
+}
+
 bw_status bw_manifest_open(bw_manifest *manifest, const bw_sim *sim, const bw_export_options *options,
                            bw_error *error) {
     const bw_plan *plan = bw_sim_plan(sim);
     const bw_grid *grid = &plan->grid;
-    /* Devices are left out: they do not change the frames. */
-    if (options->script)
-        snprintf(manifest->fingerprint, sizeof manifest->fingerprint, "%016" PRIx64 "-%dx%dx%d-%d",
-                 bw_script_fingerprint(options->script), grid->cells[0], grid->cells[1], grid->cells[2],
-                 options->first_number);
-
+    manifest->fingerprint = bw_fingerprint_of(bw_sim_scene(sim), options);
     json_t *head = json_pack("{ss ss s[iii] so so so si so so}",                      //
                              "version", bw_version(),                                 //
-                             "fingerprint", manifest->fingerprint,                    //
+                             "fingerprint", manifest->fingerprint.text,               //
                              "cells", grid->cells[0], grid->cells[1], grid->cells[2], //
                              "cell_size", number(grid->cell_size),                    //
                              "origin", vector(grid->origin),                          //
@@ -163,6 +137,15 @@ bw_status bw_manifest_add(bw_manifest *manifest, const bw_stats *stats, bw_error
     return added ? BW_OK : bw_fail(error, BW_ERROR_DEVICE, "out of memory");
 }
 
+const char *bw_manifest_frames(bw_manifest *manifest) {
+    return fflush(manifest->frames) == 0 ? manifest->frames_text : NULL;
+}
+
+bw_status bw_manifest_carry_on(bw_manifest *manifest, const char *frames, bw_error *error) {
+    manifest->frame_count = *frames != '\0';
+    return fputs(frames, manifest->frames) >= 0 ? BW_OK : bw_fail(error, BW_ERROR_DEVICE, "out of memory");
+}
+
 static bw_bytes bytes_of(const char *string) { return (bw_bytes){string, strlen(string)}; }
 
 bw_status bw_manifest_write(bw_manifest *manifest, const bw_folder *folder, json_t *files, bw_error *error) {
@@ -187,15 +170,13 @@ bw_status bw_manifest_write(bw_manifest *manifest, const bw_folder *folder, json
 
 bool bw_manifest_is_due(const bw_manifest *manifest) { return bw_milliseconds() >= manifest->due; }
 
-bw_status bw_manifest_read_earlier(const bw_manifest *manifest, const bw_folder *folder, bw_earlier_run *earlier,
-                                   json_t *files, bw_error *error) {
-    *earlier = BW_EARLIER_NONE;
+bw_status bw_manifest_read(const bw_folder *folder, bw_earlier_run *earlier, json_t *files, bw_error *error) {
+    *earlier = (bw_earlier_run){0};
     bw_file_name name = manifest_name(folder);
-    FILE *file = bw_folder_stream(folder, name.text, O_RDONLY, "r");
-    if (!file)
-        return errno == ENOENT ? BW_OK : bw_folder_fail(folder, "read", name.text, errno, error);
-    json_t *root = json_loadf(file, 0, NULL);
-    fclose(file);
+    json_t *root = NULL;
+    BW_TRY(bw_json_read(folder, name.text, &earlier->exists, &root, error));
+    if (!earlier->exists)
+        return BW_OK;
 
     const char *print = json_string_value(json_object_get(root, "fingerprint"));
     json_t *list = json_object_get(root, "files");
@@ -205,9 +186,11 @@ bw_status bw_manifest_read_earlier(const bw_manifest *manifest, const bw_folder 
                        "%s in %s is not a Billow manifest and would be lost; move it, or choose another folder",
                        name.text, folder->path);
     }
-    *earlier = *print && strcmp(print, manifest->fingerprint) == 0 ? BW_EARLIER_SAME : BW_EARLIER_DIFFERENT;
+    snprintf(earlier->fingerprint.text, sizeof earlier->fingerprint.text, "%s", print);
+    const json_t *frames = json_object_get(root, "frames"), *last = json_array_get(frames, json_array_size(frames) - 1);
+    earlier->last_frame = (int)json_integer_value(json_object_get(last, "frame"));
     bw_status status = BW_OK;
-    for (size_t index = 0; index < json_array_size(list) && status == BW_OK; index++) {
+    for (size_t index = 0; files && index < json_array_size(list) && status == BW_OK; index++) {
         const char *listed = json_string_value(json_array_get(list, index));
         if (listed)
             status = bw_file_set_add(files, listed, error);

@@ -31,16 +31,16 @@ static unsigned char *compress_rows(const unsigned char *rows, int size, int *co
 /* Left alone, stb tries all five filters on every row. It takes the choice only through this variable. */
 static void fix_filter(void) { stbi_write_force_png_filter = FILTER_SUB; }
 
-bw_status bw_png_write(const bw_folder *folder, const char *name, const bw_series *series, const void *data,
+bw_status bw_png_write(const bw_folder *folder, const char *name, const int size[2], const void *pixels,
                        bw_error *error) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, fix_filter);
 
-    int size = 0;
-    unsigned char *encoded = stbi_write_png_to_mem(data, 0, series->extent[0], series->extent[1], CHANNELS, &size);
+    int bytes = 0;
+    unsigned char *encoded = stbi_write_png_to_mem(pixels, 0, size[0], size[1], CHANNELS, &bytes);
     if (!encoded)
         return bw_folder_fail(folder, "encode", name, ENOMEM, error);
-    bw_status status = bw_folder_write(folder, name, &(bw_bytes){encoded, (size_t)size}, 1, error);
+    bw_status status = bw_folder_write(folder, name, &(bw_bytes){encoded, (size_t)bytes}, 1, error);
     free(encoded);
     return status;
 }
@@ -52,7 +52,7 @@ bw_status bw_picture_save(const char *folder, const char *name, const int size[2
     bw_folder opened;
     bw_status status = bw_folder_open(&opened, folder, name, error);
     if (status == BW_OK)
-        status = bw_png_write(&opened, name, &(bw_series){.extent = {size[0], size[1], 1}}, pixels, error);
+        status = bw_png_write(&opened, name, size, pixels, error);
     bw_folder_close(&opened);
     return status;
 }

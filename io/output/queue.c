@@ -1,50 +1,50 @@
 #include "io/output/queue.h"
 
 #include "sim/error.h"
+#include "sim/staging.h"
 
 #include <pthread.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/queue.h>
+#include <unistd.h>
 
 enum {
     MAX_WORKERS = 32,
-    POOL_BYTES = 1 << 30 /* of pinned memory in one pool, unless a single buffer is larger */
+    POOL_BYTES = 1 << 30, /* of pinned memory in one pool, unless a single buffer is larger */
+    MEMORY_SHARE = 8      /* of the machine's, that unfinished files may take; likewise */
 };
 
 typedef struct Job {
     bw_staging *staging;
-    const bw_series *series;
-    bw_file_name name;
+    bw_task task;
     STAILQ_ENTRY(Job) link;
 } Job;
 
 typedef STAILQ_HEAD(JobList, Job) JobList;
 
-/* Buffers of one size: one pool for pictures and one for fields. */
+/* The buffers for one kind of file. */
 typedef struct Pool {
-    size_t bytes;
-    int series_count, job_count;
+    int job_count;
     JobList idle;
 } Pool;
 
 struct bw_queue {
     bw_sim *sim;
-    const bw_folder *folder;
     pthread_t workers[MAX_WORKERS];
-    int worker_count;
+    int worker_count, most_workers;
+    size_t most_bytes;
 
     pthread_mutex_t mutex; /* guards what follows */
     pthread_cond_t job_added, job_done;
-    Pool pools[2];
+    Pool pools[BW_FILE_CELL + 1];
     JobList waiting;
     int unfinished;
+    size_t unfinished_bytes;
     bool closing;
     bw_error failure;
 };
-
-static Pool *pool_of(bw_queue *queue, const bw_series *series) { return &queue->pools[series->field == BW_PICTURE]; }
 
 static Job *take_first(JobList *list) {
     Job *job = STAILQ_FIRST(list);
@@ -53,11 +53,35 @@ static Job *take_first(JobList *list) {
     return job;
 }
 
+/* A job that a worker has in hand. */
+typedef struct Loan {
+    bw_queue *queue;
+    Job *job; /* NULL once given back */
+} Loan;
+
+static void give_back(void *user) {
+    Loan *loan = user;
+    if (!loan->job)
+        return;
+    pthread_mutex_lock(&loan->queue->mutex);
+    STAILQ_INSERT_HEAD(&loan->queue->pools[loan->job->task.series->kind].idle, loan->job, link);
+    pthread_cond_signal(&loan->queue->job_done);
+    pthread_mutex_unlock(&loan->queue->mutex);
+    loan->job = NULL;
+}
+
 /* A dropped job still waits, since the device may be writing to its buffer. */
-static bw_status do_job(const bw_queue *queue, const Job *job, bool drop, bw_error *error) {
-    const void *data = NULL;
-    BW_TRY(bw_staging_wait(job->staging, &data, error));
-    return drop ? BW_OK : job->series->write(queue->folder, job->name.text, job->series, data, error);
+static bw_status do_job(bw_queue *queue, Job *job, bool drop, bw_error *error) {
+    Loan loan = {queue, job};
+    bw_task task = job->task;
+    task.data = job->staging->memory;
+    task.release = give_back;
+    task.user = &loan;
+    bw_status status = bw_staging_wait(job->staging, &(const void *){NULL}, error);
+    if (status == BW_OK && !drop)
+        status = task.series->write(&task, error);
+    give_back(&loan);
+    return status;
 }
 
 static void *work(void *argument) {
@@ -70,6 +94,7 @@ static void *work(void *argument) {
         if (!job)
             break;
         bool drop = queue->failure.status != BW_OK;
+        size_t bytes = job->task.series->bytes;
         pthread_mutex_unlock(&queue->mutex);
 
         bw_error error;
@@ -78,52 +103,30 @@ static void *work(void *argument) {
         pthread_mutex_lock(&queue->mutex);
         if (status != BW_OK && queue->failure.status == BW_OK)
             queue->failure = error;
-        STAILQ_INSERT_HEAD(&pool_of(queue, job->series)->idle, job, link);
         queue->unfinished--;
+        queue->unfinished_bytes -= bytes;
         pthread_cond_signal(&queue->job_done);
     }
     pthread_mutex_unlock(&queue->mutex);
     return NULL;
 }
 
-static bw_status start_workers(bw_queue *queue, bw_error *error) {
-    cpu_set_t processors;
-    int wanted = sched_getaffinity(0, sizeof processors, &processors) == 0 ? CPU_COUNT(&processors) : MAX_WORKERS;
-    while (queue->worker_count < wanted && queue->worker_count < MAX_WORKERS) {
-        int cause = pthread_create(&queue->workers[queue->worker_count], NULL, work, queue);
-        if (cause)
-            return bw_fail(error, BW_ERROR_DEVICE, "cannot start a thread to write files: %s", strerror(cause));
-        queue->worker_count++;
-    }
-    return BW_OK;
-}
-
-bw_status bw_queue_create(bw_sim *sim, const bw_folder *folder, const bw_series *series, int series_count,
-                          bw_queue **queue, bw_error *error) {
-    bw_queue *made = malloc(sizeof *made);
+bw_status bw_queue_create(bw_sim *sim, bw_queue **queue, bw_error *error) {
+    bw_queue *made = *queue = malloc(sizeof *made);
     if (!made)
         return bw_fail(error, BW_ERROR_DEVICE, "out of memory");
+    cpu_set_t processors;
+    int count = sched_getaffinity(0, sizeof processors, &processors) == 0 ? CPU_COUNT(&processors) : MAX_WORKERS;
     *made = (bw_queue){.sim = sim,
-                       .folder = folder,
+                       .most_workers = count < MAX_WORKERS ? count : MAX_WORKERS,
+                       .most_bytes = (size_t)sysconf(_SC_PHYS_PAGES) / MEMORY_SHARE * (size_t)sysconf(_SC_PAGESIZE),
                        .mutex = PTHREAD_MUTEX_INITIALIZER,
                        .job_added = PTHREAD_COND_INITIALIZER,
                        .job_done = PTHREAD_COND_INITIALIZER};
     STAILQ_INIT(&made->waiting);
     for (int pool = 0; pool < BW_COUNT(made->pools); pool++)
         STAILQ_INIT(&made->pools[pool].idle);
-    for (int index = 0; index < series_count; index++) {
-        Pool *pool = pool_of(made, &series[index]);
-        size_t bytes = bw_series_bytes(&series[index], series[index].planes);
-        pool->bytes = bytes > pool->bytes ? bytes : pool->bytes;
-        pool->series_count++;
-    }
-
-    bw_status status = series_count > 0 ? start_workers(made, error) : BW_OK;
-    if (status == BW_OK)
-        *queue = made;
-    else
-        bw_queue_destroy(made);
-    return status;
+    return BW_OK;
 }
 
 void bw_queue_destroy(bw_queue *queue) {
@@ -148,23 +151,38 @@ void bw_queue_destroy(bw_queue *queue) {
     free(queue);
 }
 
-/* A buffer for each worker, and one frame's worth for the device to fill meanwhile. */
-static bool may_grow(const bw_queue *queue, const Pool *pool) {
-    return pool->job_count == 0 || (pool->job_count < queue->worker_count + pool->series_count &&
-                                    pool->bytes * (pool->job_count + 1) <= POOL_BYTES);
+/* Any of a field's kind must fit, and one on faces is a little longer. */
+static size_t buffer_bytes(const bw_series *series) {
+    const int *n = series->extent;
+    return series->kind == BW_FILE_NPY ? sizeof(float) * (n[0] + 1) * (n[1] + 1) * (series->planes + 1) : series->bytes;
 }
 
-static bw_status acquire_job(bw_queue *queue, Pool *pool, Job **job, bw_error *error) {
+/* A buffer for each worker, and a few for the device to fill meanwhile. */
+static bool must_wait(const bw_queue *queue, const Pool *pool, size_t bytes) {
+    bool may_grow = pool->job_count == 0 ||
+                    (pool->job_count < queue->most_workers + 8 && bytes * (pool->job_count + 1) <= POOL_BYTES);
+    return (STAILQ_EMPTY(&pool->idle) && !may_grow) ||
+           (queue->unfinished > 0 && queue->unfinished_bytes + bytes > queue->most_bytes);
+}
+
+static bw_status acquire_job(bw_queue *queue, Pool *pool, size_t bytes, Job **job, bw_error *error) {
     pthread_mutex_lock(&queue->mutex);
-    while (STAILQ_EMPTY(&pool->idle) && !may_grow(queue, pool))
+    while (must_wait(queue, pool, bytes))
         pthread_cond_wait(&queue->job_done, &queue->mutex);
-    *job = take_first(&pool->idle);
+    int cause = 0;
+    if (queue->unfinished >= queue->worker_count && queue->worker_count < queue->most_workers) {
+        cause = pthread_create(&queue->workers[queue->worker_count], NULL, work, queue);
+        queue->worker_count += cause == 0;
+    }
+    *job = cause ? NULL : take_first(&pool->idle);
     pthread_mutex_unlock(&queue->mutex);
+    if (cause)
+        return bw_fail(error, BW_ERROR_DEVICE, "cannot start a thread to write files: %s", strerror(cause));
     if (*job)
         return BW_OK;
 
     bw_staging *staging = NULL;
-    BW_TRY(bw_staging_create(queue->sim, pool->bytes, &staging, error));
+    BW_TRY(bw_staging_create(queue->sim, bytes, &staging, error));
     *job = calloc(1, sizeof **job);
     if (!*job) {
         bw_staging_destroy(staging);
@@ -175,21 +193,20 @@ static bw_status acquire_job(bw_queue *queue, Pool *pool, Job **job, bw_error *e
     return BW_OK;
 }
 
-bw_status bw_queue_push(bw_queue *queue, const bw_series *series, const bw_file_name *name, bw_fill_fn *fill,
-                        void *user, bw_error *error) {
-    Pool *pool = pool_of(queue, series);
+bw_status bw_queue_push(bw_queue *queue, const bw_task *task, bw_fill_fn *fill, void *user, bw_error *error) {
+    Pool *pool = &queue->pools[task->series->kind];
     Job *job = NULL;
-    bw_status status = acquire_job(queue, pool, &job, error);
+    bw_status status = acquire_job(queue, pool, buffer_bytes(task->series), &job, error);
     if (!job)
         return status;
-    job->series = series;
-    job->name = *name;
-    status = fill(user, series, job->staging, error);
+    job->task = *task;
+    status = fill(user, task->series, job->staging, error);
 
     pthread_mutex_lock(&queue->mutex);
     if (status == BW_OK) {
         STAILQ_INSERT_TAIL(&queue->waiting, job, link);
         queue->unfinished++;
+        queue->unfinished_bytes += task->series->bytes;
         pthread_cond_signal(&queue->job_added);
     } else {
         STAILQ_INSERT_HEAD(&pool->idle, job, link);

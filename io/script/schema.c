@@ -198,10 +198,29 @@ static const bw_key look_keys[] = {
 };
 static const bw_record look_record = {look_keys, .motion = BW_MOTION_TIME};
 
+static const bw_key vdb_keys[] = {
+    {KEY(bw_vdb_output, half, BOOLEAN)},
+    {KEY(bw_vdb_output, z_up, BOOLEAN)},
+    {KEY(bw_vdb_output, threshold, NUMBER)},
+    {0},
+};
+static const bw_record vdb_record = {vdb_keys, .motion = BW_MOTION_NONE};
+
+static const bw_key flipbook_keys[] = {
+    {KEY(bw_flipbook_output, size, INTEGER)},
+    {KEY(bw_flipbook_output, columns, INTEGER)},
+    {KEY(bw_flipbook_output, border, INTEGER)},
+    {KEY(bw_flipbook_output, loop, INTEGER)},
+    {0},
+};
+static const bw_record flipbook_record = {flipbook_keys, .motion = BW_MOTION_NONE};
+
 static const bw_key output_keys[] = {
     {KEY(bw_output, size, PICTURE_SIZE)},
     {KEY(bw_output, formats, FORMATS)},
     {KEY(bw_output, fields, FIELDS)},
+    {KEY(bw_output, vdb, TABLE), .record = &vdb_record},
+    {KEY(bw_output, flipbook, TABLE), .record = &flipbook_record},
     {0},
 };
 static const bw_record output_record = {output_keys, .motion = BW_MOTION_NONE};

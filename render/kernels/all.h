@@ -11,7 +11,7 @@
 #define render_KERNELS(K)                                                   \
     K(shrink, 3) K(find_smoke, 2) K(spread, 1) K(shadow, 3) K(occlude, 1)   \
     K(kindle, 1) K(gather_fire, 2) K(gleam, 1) K(lamp_shadow, 1)            \
-    K(shine, 2) K(march, 3) K(flatten, 1) K(spill, 1) K(develop, 2)         \
+    K(shine, 2) K(march, 4) K(flatten, 2) K(spill, 1) K(develop, 2)         \
     K(probe, 4) K(inspect, 2)
 /* clang-format on */
 

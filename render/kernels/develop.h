@@ -1,10 +1,11 @@
 /* From the slabs' layers to pixels. Here a row of the picture is a plane, so that each slab takes a band of them. */
 #include "render/kernels/paint.h"
 
-/* The light of all the layers, for the bloom's pyramid. */
+/* The light of all the layers, for the bloom's pyramid. Variant 1 gives a pass, with alpha. */
 STRUCT(flatten_Args) {
     Lens lens;
-    int layers;
+    int layers, is_weighted; /* by blue */
+    float gain;
 };
 #define flatten_FIELDS(F) \
     F(WRITE, light, HERE) \
@@ -48,7 +49,15 @@ FN Paint all_layers(Field layers, int count, Lens lens, Place at) {
     return paint;
 }
 
-KERNEL(flatten) { put_vec(f.light, 3 * at.i, all_layers(f.layers, a.layers, a.lens, at).color); }
+KERNEL(flatten) {
+    Paint paint = all_layers(f.layers, a.layers, a.lens, at);
+    float gain = a.is_weighted == 1 ? a.gain / larger(paint.color.z, 1e-20f) : a.gain;
+    paint.color = times(paint.color, vec(gain, gain, a.is_weighted == 1 ? 1.0f : gain));
+    if (variant == 0)
+        put_vec(f.light, 3 * at.i, paint.color);
+    else
+        put_paint(f.light, at.i, paint);
+}
 
 /* From the other grid, which is half as fine, with a cubic B-spline. */
 FN Vec enlarged(Field above, Place at) {

@@ -7,7 +7,7 @@
 #define LIT_GROUND 1
 #define SHADOW_CATCHER 2
 
-/* PLAIN, RICH or FIERY. The other grid is the simulation's. */
+/* PLAIN, RICH, FIERY or GUIDING. The other grid is the simulation's. */
 STRUCT(march_Args) {
     Stage stage;
     Lamps lamps;
@@ -18,6 +18,8 @@ STRUCT(march_Args) {
     float firelight;
     float extinction; /* for each cell and unit of density */
     float stride;     /* between samples */
+    int pass, has_fire;
+    float cells_a_frame; /* at 1 m/s */
 };
 #define march_FIELDS(F)         \
     F(WRITE, layer, HERE)       \
@@ -31,7 +33,10 @@ STRUCT(march_Args) {
     F(READ, lamp_shadows, HERE) \
     F(READ, hearths, HERE)      \
     F(READ, temperature, FAR)   \
-    F(READ, fuel, FAR)
+    F(READ, fuel, FAR)          \
+    F(READ, u, FAR)             \
+    F(READ, v, FAR)             \
+    F(READ, w, FAR)
 DECLARE(march, PIXELS, 0);
 
 #ifdef KERNEL_BODIES
@@ -54,6 +59,28 @@ FN Vec fire_at(march_Args a, march_Fields f, Layout g, Vec p, float span, float 
     return scaled(black_body(temperature, a.blaze.kelvin), flame * span + a.blaze.embers * stopped);
 }
 
+/* Where a point shows, in pixels right and up. */
+FN Vec projected(Lens lens, Vec p) {
+    Vec from = minus(p, lens.eye), across = crossed(lens.right, lens.down);
+    float share = inverse_of(inner(lens.is_parallel == 1 ? lens.way : from, across));
+    return vec(share * inner(from, crossed(lens.down, lens.way)), share * inner(from, crossed(lens.right, lens.way)),
+               0.0f);
+}
+
+/* A sample's part in a pass. Depth and motion are weighted by how much it shows, and have that weight as blue. */
+FN Vec guide_at(march_Args a, march_Fields f, Layout g, Vec p, float away, Vec fire, float stopped) {
+    float weight = stopped + luminance(fire);
+    if (a.pass == EMISSION || weight <= 0.0f)
+        return fire;
+    if (a.pass == DEPTH)
+        return vec(weight * away, 0.0f, weight);
+    Vec velocity = vec(trilinear(f.u, 1, 0, corners_round(g, plus(p, along_axis(0, 0.5f)))),
+                       trilinear(f.v, 1, 0, corners_round(g, plus(p, along_axis(1, 0.5f)))),
+                       trilinear(f.w, 1, 0, corners_round(g, plus(p, along_axis(2, 0.5f)))));
+    Vec moved = minus(projected(a.stage.lens, plus_scaled(p, velocity, a.cells_a_frame)), projected(a.stage.lens, p));
+    return vec(weight * moved.x, weight * moved.y, weight);
+}
+
 /* Samples lie at the same points however the ray is shared between slabs. */
 FN Paint smoke_along(int variant, march_Args a, march_Fields f, Layout g, Ray ray, Hit hit, float jitter) {
     Vec way = ray.way;
@@ -71,7 +98,8 @@ FN Paint smoke_along(int variant, march_Args a, march_Fields f, Layout g, Ray ra
     /* Whatever the ray's direction, this many samples cross one brick at most. */
     float leap = BRICK * a.stage.grain / (a.stride * larger(fabsf(way.x), larger(fabsf(way.y), fabsf(way.z))));
     /* Fire is bright enough to show through what would hide smoke. */
-    float opaque = variant == FIERY ? 1e-4f : 0.002f;
+    bool has_fire = variant == FIERY || (variant == GUIDING && a.has_fire == 1);
+    float opaque = has_fire ? 1e-4f : 0.002f;
     while (k < last && clear > opaque) {
         /* The cells of a collider hold no smoke, and their steps would show on it, so samples keep clear of them. */
         float height = (hit.t - whole.enter - (k + jitter) * a.stride) * steepness;
@@ -88,10 +116,14 @@ FN Paint smoke_along(int variant, march_Args a, march_Fields f, Layout g, Ray ra
         float murk = smooth_value(f.density, g, p) * a.extinction * span, stopped = 0.0f;
         if (murk > 2e-6f) {
             stopped = clear * (1.0f - expf(-murk * feathered(a.stage.feather, p)));
-            color = plus_scaled(color, glow_at(f.glow, corners_round(light, q)), stopped);
+            if (variant != GUIDING)
+                color = plus_scaled(color, glow_at(f.glow, corners_round(light, q)), stopped);
         }
-        if (variant == FIERY)
-            color = plus(color, fire_at(a, f, g, p, span * (clear - 0.5f * stopped), stopped));
+        if (variant >= FIERY) {
+            Vec fire = has_fire ? fire_at(a, f, g, p, span * (clear - 0.5f * stopped), stopped) : thrice(0.0f);
+            float away = whole.enter + (k + jitter) * a.stride;
+            color = plus(color, variant == GUIDING ? guide_at(a, f, g, p, away, fire, stopped) : fire);
+        }
         clear -= stopped;
         k += 1.0f;
     }
@@ -118,7 +150,7 @@ FN float sky_through_smoke(march_Args a, march_Fields f, Vec p) {
     return blend(open, 1.0f, eased(outside / (0.3f * norm(middle))));
 }
 
-FN Paint surface_paint(march_Args a, march_Fields f, Props props, Hit hit, Ray ray, float jitter) {
+FN Paint surface_paint(int variant, march_Args a, march_Fields f, Props props, Hit hit, Ray ray, float jitter) {
     Vec p = plus_scaled(ray.from, ray.way, hit.t), n = hit.normal;
     Paint paint = {thrice(0.0f), hit.prop == NOTHING ? 0.0f : 1.0f};
     if (hit.prop == GROUND) { /* a pool of light that fades into the backdrop */
@@ -126,7 +158,11 @@ FN Paint surface_paint(march_Args a, march_Fields f, Props props, Hit hit, Ray r
         paint.alpha = 1.0f - eased((away - 0.15f) / 1.35f);
         paint.alpha *= paint.alpha;
     }
-    if (paint.alpha == 0.0f)
+    if (variant == GUIDING) {
+        paint.alpha = hit.prop == GROUND && a.ground == SHADOW_CATCHER ? 0.0f : paint.alpha;
+        paint.color = scaled(vec(a.pass == DEPTH ? hit.t : 0.0f, 0.0f, 1.0f), a.pass == EMISSION ? 0.0f : paint.alpha);
+    }
+    if (paint.alpha == 0.0f || variant == GUIDING)
         return paint;
 
     float up = 0.5f + 0.5f * n.y;
@@ -191,7 +227,7 @@ KERNEL(march) {
         Hit hit = first_hit(props, a.ground != NO_GROUND, ray);
         Paint paint = smoke_along(variant, a, f, at.other, ray, hit, scatter(at.x + k, at.y));
         if (is_last && paint.alpha < 1.0f)
-            paint = over(paint, surface_paint(a, f, props, hit, ray, scatter(at.x + k, at.y)));
+            paint = over(paint, surface_paint(variant, a, f, props, hit, ray, scatter(at.x + k, at.y)));
         sum.color = plus_scaled(sum.color, paint.color, share);
         sum.alpha += paint.alpha * share;
     }

@@ -11,6 +11,10 @@
 #define PLAIN 0 /* suns, spheres and boxes, in perspective */
 #define RICH 1
 #define FIERY 2
+#define GUIDING 3 /* not light, but one of these passes: */
+#define EMISSION 1
+#define DEPTH 2
+#define MOTION 3
 
 /* With (x, y) in pixels from the top left corner, x right + y down is added to a ray's direction, or to its start if
  * the rays are parallel. */

@@ -59,6 +59,14 @@ STRUCT(unpack_Args) {
     F(READ, kinds, HERE)
 DECLARE(unpack, POINTS, 0);
 
+/* The same for a chequerboard, on the other grid. */
+STRUCT(unpack_board_Args) { int unused; };
+#define unpack_board_FIELDS(F) \
+    F(WRITE, red, HERE)        \
+    F(WRITE, black, HERE)      \
+    F(READ, dense, HERE)
+DECLARE(unpack_board, POINTS, 0);
+
 #ifdef KERNEL_BODIES
 
 KERNEL(fill) { store(f.values, at.i, splat(a.value)); }
@@ -118,6 +126,15 @@ KERNEL(unpack) {
                 : a.source == UNPACK_OWN ? get(f.values, at.i)
                                          : a.constant;
     put(f.values, at.i, value);
+}
+
+KERNEL(unpack_board) {
+    int i = index_of(at.other, at.x >> 1, at.y, at.z);
+    float value = get(f.dense, dense_index(at, at.grid.nx, at.grid.ny));
+    if (colour_of(at.x, at.y, at.z) == RED)
+        put(f.red, i, value);
+    else
+        put(f.black, i, value);
 }
 
 #endif

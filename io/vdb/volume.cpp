@@ -1,33 +1,16 @@
 /* A VDB file's grid as a dense box. */
-#include "io/geometry/vdb.h"
+#include "io/vdb/guard.h"
 
-#include <openvdb/io/Stream.h>
-#include <openvdb/openvdb.h>
 #include <openvdb/tools/Interpolation.h>
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
 #include <cstdlib>
-#include <fstream>
-#include <stdexcept>
 
 namespace {
 
 using openvdb::FloatGrid;
 using openvdb::Vec3d;
-
-openvdb::GridPtrVecPtr read_grids(const char *path) {
-    /* OpenVDB's own File would take whatever lies past the end of a file that was cut short. */
-    std::ifstream file;
-    file.exceptions(std::ios::failbit | std::ios::badbit);
-    file.open(path, std::ios::binary);
-    try {
-        return openvdb::io::Stream(file, false).getGrids();
-    } catch (const std::bad_alloc &) {
-        throw std::domain_error("the file is broken, or too big for the memory");
-    }
-}
 
 FloatGrid::Ptr choose_grid(const char *path) {
     openvdb::GridPtrVecPtr grids = read_grids(path);
@@ -98,26 +81,11 @@ void fill(const FloatGrid &grid, const Vec3d &voxel, bw_model *model) {
     }
 }
 
-bw_status refuse(bw_error *error, bw_status status, const char *problem, const char *detail) {
-    std::snprintf(error->message, sizeof error->message, "%s%s", problem, detail);
-    return error->status = status;
-}
-
 } // namespace
 
-bw_status bw_vdb_read(const char *path, bw_model *model, bw_error *error) {
-    try {
-        openvdb::initialize();
+bw_status bw_vdb_read_volume(const char *path, bw_model *model, bw_error *error) {
+    return guarded(error, [=] {
         FloatGrid::Ptr grid = choose_grid(path);
         fill(*grid, lay_out(*grid, model), model);
-        return BW_OK;
-    } catch (const std::domain_error &problem) {
-        return refuse(error, BW_ERROR_INPUT, problem.what(), "");
-    } catch (const std::ios::failure &) {
-        return refuse(error, BW_ERROR_INPUT, "the file is broken or cut short", "");
-    } catch (const std::bad_alloc &) {
-        return refuse(error, BW_ERROR_DEVICE, "out of memory", "");
-    } catch (const std::exception &problem) {
-        return refuse(error, BW_ERROR_INPUT, "the file is broken: ", problem.what());
-    }
+    });
 }
