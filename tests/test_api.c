@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -60,6 +61,33 @@ static void slabs_give_the_same_bits(void **state) {
         bw_sim_destroy(sims[0]);
         bw_sim_destroy(sims[1]);
     }
+}
+
+static void restored_simulation_goes_on_alike(void **state) {
+    (void)state;
+    bw_error error;
+    char folder[] = P_tmpdir "/billow-api-XXXXXX", path[64];
+    assert_non_null(mkdtemp(folder));
+    snprintf(path, sizeof path, "%s/saved", folder);
+    bw_sim *sims[2] = {create("cpu,cpu", BW_WALL_PERIODIC)};
+    assert_ok(bw_sim_advance(sims[0], &error));
+    assert_ok(bw_sim_save(sims[0], folder, "saved", &error));
+
+    bw_scene scene = *bw_sim_scene(sims[0]);
+    const bw_sim_options options = {.devices = "cpu"};
+    scene.fluid.fade = 1;
+    assert_int_equal(bw_sim_restore(&scene, &options, path, &sims[1], &error), BW_ERROR_INPUT);
+    assert_non_null(strstr(error.message, "fluid.fade was 0"));
+    assert_ok(bw_sim_restore(bw_sim_scene(sims[0]), &options, path, &sims[1], &error));
+    float values[2][MOST_VALUES] = {0};
+    for (int k = 0; k < 2; k++) {
+        assert_ok(bw_sim_advance(sims[k], &error));
+        assert_int_equal(bw_sim_stats(sims[k])->frame, 2);
+        assert_ok(bw_sim_read(sims[k], BW_FIELD_W, values[k], &error));
+        bw_sim_destroy(sims[k]);
+    }
+    assert_memory_equal(values[0], values[1], sizeof values[0]);
+    assert_int_equal(remove(path) | remove(folder), 0);
 }
 
 static void written_fields_read_back_outside_solids(void **state) {
@@ -213,6 +241,7 @@ static void slice_shows_the_top_of_its_scale_in_a_solid(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(slabs_give_the_same_bits),
+        cmocka_unit_test(restored_simulation_goes_on_alike),
         cmocka_unit_test(written_fields_read_back_outside_solids),
         cmocka_unit_test(bad_arguments_are_refused),
         cmocka_unit_test(staged_picture_is_the_direct_one),

@@ -282,6 +282,6 @@ def test_signal_stops_after_a_whole_frame(tmp_path, number):
     last = int(re.search(r"stopped after frame (\d+) of 10000", log)[1])
     folder, record = tmp_path / "out/scene", manifest(tmp_path)
     assert [entry["frame"] for entry in record["frames"]] == list(range(1, last + 1))
-    assert len(record["files"]) == 5 * last
+    assert len(record["files"]) == 5 * last + 1, "and a checkpoint"
     assert names(folder) == sorted([*record["files"], "scene.json"])
     assert np.load(folder / f"scene.w.{last:04d}.npy").shape == (9, 16, 8)

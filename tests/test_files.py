@@ -265,12 +265,14 @@ def test_only_the_same_run_may_join_one_in_progress(billow, folder):
         billow(*RUN, "--frames", 4, "--threads", 1)
         process.terminate()
         assert process.wait() == -signal.SIGTERM
-    assert_holds(folder, pictures(1, 2, 4))
+    (checkpoint,) = folder.glob("*.checkpoint")
+    assert_holds(folder, [*pictures(1, 2, 4), checkpoint.name])
 
 
 def test_memory_does_not_grow_with_frames(folder):
     def peak_kibibytes(frames):
-        line = [PROGRAM, *RUN, "--format", "npy", "--resolution", "32", "--frames", frames]
+        line = [PROGRAM, *RUN, "--resolution", "8", "--size", "16x16", "--frames", frames]
+        line += ["--format", "npy,png,exr,vdb", "--checkpoint-every", "100"]
         # ASan would otherwise hold on to freed memory.
         environment = os.environ | {"ASAN_OPTIONS": "quarantine_size_mb=0"}
         with subprocess.Popen(line, cwd=folder.parent, stderr=subprocess.DEVNULL, env=environment) as process:
@@ -279,4 +281,4 @@ def test_memory_does_not_grow_with_frames(folder):
         return usage.ru_maxrss
 
     (folder.parent / "scene.lua").write_text("return {}")
-    assert peak_kibibytes("1-200") < peak_kibibytes("1-20") + 4096
+    assert peak_kibibytes("1-2000") < peak_kibibytes("1-200") + 8192, "the manifest itself grows"

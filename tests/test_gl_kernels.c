@@ -136,6 +136,11 @@ static void read_and_render(bw_sim *sim) {
         assert_ok(bw_renderer_set_view(renderer, &view, &error));
         assert_ok(bw_render(renderer, pixels, &error));
     }
+    assert_ok(bw_renderer_set_view(renderer, &(bw_view){.size = {48, 32}}, &error));
+    for (bw_pass pass = 0; pass < BW_PASS_COUNT; pass++)
+        assert_ok(bw_render_pass(renderer, pass, values, &error));
+    assert_ok(bw_read_kept(sim, BW_FIELD_PRESSURE, values, &error));
+    assert_ok(bw_write_kept(sim, BW_FIELD_PRESSURE, values, &error));
     /* Only a far larger grid would launch this variant by itself. */
     bw_shrink(&sim->team, 2, bw_box_with(bw_box_cells(&renderer->pyramid[1].layout), &sim->layout),
               (shrink_Args){1, 2, 0.5f, {{99, 99, 99}, {1, 1, 1}, {1, 1, 1}}},

@@ -87,7 +87,6 @@ TEST(misspellings_name_the_nearest) {
     REFUSED("did you mean sphere?", "return { emitters = { { shape = shpere(1) } } }");
     REFUSED("domain.walls.top must be one of \"open\", \"slip\"", "return { domain = { walls = { top = 'opne' } } }");
     REFUSED("output.fields[1] must be one of", "return { output = { fields = {'presure'} } }");
-    REFUSED("\"exr\" is not supported by this version", "return { output = { formats = {'exr'} } }");
     REFUSED("output.formats[2]: format \"jpg\" is unknown", "return { output = { formats = {'png', 'jpg'} } }");
 }
 

@@ -100,8 +100,13 @@ FN int srgb_byte(float v, float dither) {
 
 KERNEL(develop) {
     Paint paint = all_layers(f.layers, a.layers, a.lens, at);
-    float cover = a.curve == CURVE_ON_COLOR ? larger(paint.alpha, 1e-6f) : 1.0f;
-    Vec c = scaled(paint.color, a.gain * (1.0f - a.bloom) / cover);
+    Vec c = scaled(paint.color, a.gain * (1.0f - a.bloom));
+    /* Faint light counts as a thin cover of a middle tone, or the curve's toe would darken edges. */
+    float cover =
+        a.curve == NO_CURVE
+            ? 1.0f
+            : bounded(a.curve == CURVE_ON_LIGHT ? larger(paint.alpha, 2.5f * peak_of(c)) : paint.alpha, 1e-6f, 1.0f);
+    c = scaled(c, 1.0f / cover);
     if (a.curve != NO_CURVE)
         c = scaled(filmic(c), cover);
     if (variant == 1)
