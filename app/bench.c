@@ -1,4 +1,6 @@
 /* billow bench: the problems of problems.h, timed by the host's clock through the public API. */
+#include <errno.h>
+#include <ftw.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,6 +21,7 @@ typedef struct Bench {
     bw_sim *sim;
     bw_renderer *renderer;
     bw_staging *staging;
+    bw_exporter *exporter;
     float *fields[4]; /* host copies: u, v, w, and one more */
     Figure figures[MAX_FIGURES];
 } Bench;
@@ -144,17 +147,73 @@ static bw_status bench_plume(Bench *b, bw_error *error) {
     return BW_OK;
 }
 
-static bw_status bench_picture(Bench *b, bw_error *error) {
+static bw_status start_pictures(Bench *b, unsigned formats, bw_error *error) {
     Problem problem;
-    bw_stats total;
     set_up_plume(&problem, b->resolution);
     int *size = problem.scene.output.size;
     size[0] = b->options->size[0] ? b->options->size[0] : 1920;
     size[1] = b->options->size[1] ? b->options->size[1] : 1080;
-    problem.scene.output.formats = BW_FORMAT_PNG;
+    problem.scene.output.formats = formats;
     TRY(start(b, &problem, 0, error));
     TRY(bw_renderer_create(b->sim, &b->renderer, error));
-    TRY(bw_staging_create(b->sim, (size_t)size[0] * size[1] * 4, &b->staging, error));
+    return bw_staging_create(b->sim, (size_t)size[0] * size[1] * 4, &b->staging, error);
+}
+
+static void stop(Bench *b) {
+    bw_exporter_destroy(b->exporter);
+    bw_staging_destroy(b->staging);
+    bw_renderer_destroy(b->renderer);
+    bw_sim_destroy(b->sim);
+    b->exporter = NULL;
+    b->staging = NULL;
+    b->renderer = NULL;
+    b->sim = NULL;
+}
+
+/* Every frame is rendered, whether a picture is written or not. */
+static bw_status time_files(Bench *b, unsigned formats, const char *folder, double *seconds, bw_error *error) {
+    stop(b);
+    TRY(start_pictures(b, formats, error));
+    double begun = seconds_now();
+    TRY(bw_exporter_create(b->sim, &(bw_export_options){folder, "bench", 1, .overwrite = true}, &b->exporter, error));
+    while (bw_sim_stats(b->sim)->frame < bw_sim_scene(b->sim)->time.frames) {
+        TRY(bw_sim_advance(b->sim, error));
+        TRY(formats == BW_FORMAT_PNG ? BW_OK : bw_render_start(b->renderer, b->staging, error));
+        TRY(bw_exporter_add(b->exporter, true, error));
+    }
+    TRY(bw_exporter_finish(b->exporter, error));
+    *seconds = seconds_now() - begun;
+    return BW_OK;
+}
+
+static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *place) {
+    (void)about, (void)kind, (void)place;
+    return remove(path);
+}
+
+static bw_status bench_files(Bench *b, bw_error *error) {
+    char folder[] = "billow-bench-XXXXXX";
+    if (!mkdtemp(folder))
+        return fail(error, BW_ERROR_FILE, "cannot make a folder here: %s", strerror(errno));
+    const unsigned formats[] = {0, BW_FORMAT_PNG, BW_FORMAT_VDB};
+    double seconds[COUNT(formats)] = {0};
+    bw_status status = BW_OK;
+    for (int k = 0; k < COUNT(formats) && status == BW_OK; k++)
+        status = time_files(b, formats[k], folder, &seconds[k], error);
+    bw_exporter_destroy(b->exporter);
+    b->exporter = NULL;
+    nftw(folder, remove_entry, 2, FTW_DEPTH | FTW_PHYS);
+    TRY(status);
+    add_figure(b, "ms", 1e3 * seconds[0]);
+    add_figure(b, "png_adds", seconds[1] / seconds[0] - 1);
+    add_figure(b, "vdb_adds", seconds[2] / seconds[0] - 1);
+    return BW_OK;
+}
+
+static bw_status bench_picture(Bench *b, bw_error *error) {
+    bw_stats total;
+    TRY(start_pictures(b, BW_FORMAT_PNG, error));
+    const int *size = bw_sim_scene(b->sim)->output.size;
     TRY(advance_to(b, 2, &total, error));
     /* Spread over the third second, since the cost follows the smoke. */
     double times[REPEATS];
@@ -220,32 +279,31 @@ static const struct {
     const char *name;
     bw_status (*run)(Bench *b, bw_error *error);
     int resolution;
-    bool reads_whole_fields;
-} cases[] = {{"jet", bench_jet, 256, true},
-             {"plume", bench_plume, 256, false},
-             {"picture", bench_picture, 256, false},
-             {"steady", bench_steady, 128, true}};
+    bool is_lone, must_be_named; /* the first cannot run under MPI */
+} cases[] = {{"jet", bench_jet, 256, true, false},
+             {"plume", bench_plume, 256, false, false},
+             {"picture", bench_picture, 256, false, false},
+             {"steady", bench_steady, 128, true, false},
+             {"files", bench_files, 256, true, true}};
 
 bw_status command_bench(const Options *options, bw_error *error) {
     bool known = false;
     for (int k = 0; k < COUNT(cases); k++) {
-        if (options->operand && strcmp(options->operand, cases[k].name) != 0)
+        if (options->operand ? strcmp(options->operand, cases[k].name) != 0 : cases[k].must_be_named)
             continue;
         known = true;
-        if (cases[k].reads_whole_fields && options->sim.cluster)
+        if (cases[k].is_lone && options->sim.cluster)
             return fail(error, BW_ERROR_INPUT, "under MPI, name the benchmark: plume or picture");
         Bench b = {.options = options, .resolution = options->resolution ? options->resolution : cases[k].resolution};
         bw_status status = cases[k].run(&b, error);
         if (status == BW_OK && speaks(options))
             report(&b, cases[k].name);
-        bw_staging_destroy(b.staging);
-        bw_renderer_destroy(b.renderer);
-        bw_sim_destroy(b.sim);
+        stop(&b);
         for (int field = 0; field < COUNT(b.fields); field++)
             free(b.fields[field]);
         TRY(status);
     }
     return known ? BW_OK
-                 : fail(error, BW_ERROR_INPUT, "unknown benchmark \"%s\": use jet, plume, picture or steady",
+                 : fail(error, BW_ERROR_INPUT, "unknown benchmark \"%s\": use jet, plume, picture, steady or files",
                         options->operand);
 }

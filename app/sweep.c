@@ -207,7 +207,7 @@ static bw_status staff(Sweep *sweep, Worker *workers, int *count, bw_error *erro
 }
 
 static bw_status run_all(Sweep *sweep, bw_error *error) {
-    Worker workers[MAX_WORKERS];
+    Worker workers[MAX_WORKERS] = {{.sweep = sweep}};
     int count = 0, started = 1;
     TRY(staff(sweep, workers, &count, error));
     TRY(save(sweep, false, error));

@@ -19,7 +19,7 @@ static void create_sheet(bw_team *team, bw_sheet *sheet, bw_layout_kind kind, co
 
 /* Returns the longest side. */
 static int divide_cells(const int cells[3], int factor, int coarse[3]) {
-    int longest = 0;
+    int longest = 1;
     for (int k = 0; k < 3; k++) {
         coarse[k] = (cells[k] + factor - 1) / factor;
         longest = coarse[k] > longest ? coarse[k] : longest;

@@ -84,7 +84,7 @@ void bw_match_volume(Shape *shape) {
     if (b->shape >= MESH && (m->nodes || m->peak <= LEAST_PEAK || m->size[0] * m->size[1] * m->size[2] > 3 * 3 * 3))
         return;
     if (b->shape >= MESH) { /* one voxel, and its border */
-        e.x = e.y = e.z = (float)cbrt(m->peak / (m->per_cell.x * m->per_cell.y * m->per_cell.z)) / 2;
+        e.x = e.y = e.z = cbrtf(m->peak / (m->per_cell.x * m->per_cell.y * m->per_cell.z)) / 2;
         is_thin = is_tiny = true;
     } else if (b->shape == SPHERE) {
         e.x = e.y = e.z = matched_ball(e.x);

@@ -170,8 +170,8 @@ static bw_status fit_tables(bw_chambers *c, bw_team *team, int places, bw_error 
     c->layout = bw_layout_make(BW_PLAIN, (int[]){c->capacity, 1, team->count}, NULL, &split);
     bw_array_create(team, &c->rows, &c->layout, 2 * sizeof(int));
     bw_array_create(team, &c->sums, &c->layout, 2 * sizeof(float));
-    c->numbers = calloc((size_t)c->capacity * team->count, sizeof(int));
-    c->lengths = calloc((size_t)c->capacity * team->count, sizeof(int));
+    c->numbers = calloc((size_t)c->capacity * team->count + 1, sizeof(int));
+    c->lengths = calloc((size_t)c->capacity * team->count + 1, sizeof(int));
     return c->numbers && c->lengths ? BW_OK : out_of_memory(error);
 }
 

@@ -49,12 +49,14 @@ bool bw_scene_copy(const bw_scene *scene, bw_scene *copy) {
 bw_status bw_sim_take_scene(bw_sim *sim, const bw_scene *scene, bw_scene *old, bw_error *error) {
     bw_emitter *earlier = calloc((size_t)scene->emitter_count + 1, sizeof *earlier);
     bw_mover *movers = calloc((size_t)scene->collider_count + 1, sizeof *movers);
-    bw_status status = bw_scene_copy(scene, old) && earlier && movers
-                           ? animate(old, sim->time, error)
-                           : bw_fail(error, BW_ERROR_DEVICE, "out of host memory");
-    free(status == BW_OK ? sim->earlier : earlier);
-    free(status == BW_OK ? sim->movers : movers);
-    BW_TRY(status);
+    bool fits = bw_scene_copy(scene, old) && earlier && movers;
+    if (!fits || animate(old, sim->time, error) != BW_OK) {
+        free(earlier);
+        free(movers);
+        return fits ? error->status : bw_fail(error, BW_ERROR_DEVICE, "out of host memory");
+    }
+    free(sim->earlier);
+    free(sim->movers);
     bw_scene taken = *old;
     *old = sim->scene;
     sim->scene = taken;

@@ -151,7 +151,7 @@ bw_status bw_apply_pressure(bw_sim *sim, bw_velocity velocity, double seconds, b
 void bw_note_emitters(bw_sim *sim);
 /* For the step that ends at `time`. */
 void bw_run_emitters(bw_sim *sim, bw_velocity velocity, double time, double step);
-void bw_blow_inside(bw_sim *sim, bw_velocity velocity, blow_Args args);
+void bw_blow_inside(bw_sim *sim, bw_velocity u, blow_Args args);
 
 /* solids.c */
 /* Thickened where the cells would miss it. */
@@ -172,9 +172,9 @@ bw_status bw_limit_pair(bw_sim *sim, double left, double *seconds, bw_error *err
 /* walls.c */
 Walls bw_walls_of(const bw_domain *domain);
 bool bw_walls_can_blow(const bw_scene *scene);
-void bw_drive_walls(bw_sim *sim, bw_velocity velocity);
+void bw_drive_walls(bw_sim *sim, bw_velocity u);
 /* Warms the air that walls blow in, and stands in for viscosity and conduction where the fluid has none. */
-void bw_touch_walls(bw_sim *sim, bw_velocity velocity, double step);
+void bw_touch_walls(bw_sim *sim, bw_velocity u, double step);
 /* `face` is a velocity's component, or CENTRES. */
 Edge bw_edge_at(const bw_sim *sim, int side, int face);
 

@@ -137,7 +137,7 @@ bw_baked bw_bake_tree(const bw_model *file, const bw_model *next, int corners) {
                                 .moves = next ? 1 + floats : 0,
                                 .normals = normals ? 1 + (int)items - normals : 0}};
     uint64_t *keys = calloc(2 * (size_t)file->count, sizeof *keys);
-    baked.words = keys ? malloc(items * sizeof(float) + 2 * (size_t)file->count * sizeof(Node)) : NULL;
+    baked.words = keys ? calloc(items + 2 * (size_t)file->count * NODE_WORDS, sizeof(float)) : NULL;
     if (baked.words) {
         make_keys(file, corners, keys + file->count);
         sort_keys(keys + file->count, keys, file->count);

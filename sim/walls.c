@@ -63,7 +63,8 @@ void bw_touch_walls(bw_sim *sim, bw_velocity u, double step) {
                 bw_impose(&sim->team, 0, layers_at(sim, side, face, 0, 1),
                           (impose_Args){(float)surface->velocity[face], LIVE_FACE << face, 0},
                           (impose_Fields){u.along[face], &sim->kinds});
-        double cells = fmin(inflow_at(domain, side) * step / sim->plan.grid.cell_size, sim->layout.cells[side / 2]);
+        int across = sim->layout.cells[side / 2];
+        double cells = fmin(inflow_at(domain, side) * step / sim->plan.grid.cell_size, across);
         if (surface->has_temperature && cells > 0)
             bw_warm_inflow(&sim->team, 0, layers_at(sim, side, -1, 0, (int)ceil(cells)),
                            (warm_inflow_Args){side, (float)cells, (float)surface->temperature},

@@ -40,8 +40,8 @@ target_include_directories(billow_double BEFORE PRIVATE double)
 target_link_libraries(billow_double PRIVATE app)
 target_link_options(billow_double PRIVATE LINKER:--wrap=bw_driver_execute)
 
-# Tests run side by side, so their threads must not spin.
-set(environment OMP_WAIT_POLICY=passive LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.txt:print_suppressions=0
+# Tests run side by side, on one thread each unless they ask for more.
+set(environment OMP_NUM_THREADS=1 OMP_WAIT_POLICY=passive LP_NUM_THREADS=0 LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.txt:print_suppressions=0
   BILLOW=$<TARGET_FILE:billow> BILLOW_DOUBLE=$<TARGET_FILE:billow_double> PYTHONDONTWRITEBYTECODE=1)
 if(MPI_C_FOUND)
   list(APPEND environment BILLOW_MPIEXEC=${MPIEXEC_EXECUTABLE})
@@ -66,8 +66,9 @@ set_tests_properties(test_viewer PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED.*wi
 add_pytest(test_gpu -m gpu ${CMAKE_CURRENT_SOURCE_DIR})
 set_tests_properties(test_gpu PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED.*no CUDA device")
 
-foreach(physics flow pictures pressure smoke)
-  add_pytest(test_${physics}_on_gl ${CMAKE_CURRENT_SOURCE_DIR}/test_${physics}.py)
+# OpenGL is emulated where there is no GPU, and the longest runs would take minutes there.
+foreach(physics fire flow pictures pressure smoke)
+  add_pytest(test_${physics}_on_gl -m "not long" ${CMAKE_CURRENT_SOURCE_DIR}/test_${physics}.py)
   set_property(TEST test_${physics}_on_gl APPEND PROPERTY ENVIRONMENT BILLOW_TEST_DEVICES=gl)
   list(APPEND on_gl test_${physics}_on_gl)
 endforeach()

@@ -73,6 +73,7 @@ def cuda():
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "gpu: needs a CUDA device")
+    config.addinivalue_line("markers", "long: left out on emulated OpenGL")
 
 
 def pytest_itemcollected(item):

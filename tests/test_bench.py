@@ -16,3 +16,9 @@ def test_every_case_reports_a_right_answer(billow):
 
 def test_unknown_case_lists_the_known_ones(billow):
     assert "plume" in billow("bench", "plum", code=2).stderr
+
+
+def test_files_case_leaves_nothing_behind(billow, tmp_path):
+    output = billow("bench", "files", "--json", "--devices", "cpu", "--resolution", 8, "--size", "16x9").stdout
+    assert min(json.loads(output)[key] for key in ("png_adds", "vdb_adds")) > -1
+    assert not any(tmp_path.iterdir())

@@ -47,7 +47,7 @@ static bw_status complete(bw_shape shape, bool in_sequence, bw_model *model, bw_
 }
 
 static bw_status refuse_blank(const bw_model *model, bw_error *error) {
-    for (size_t i = 0, count = floats_in(BW_SHAPE_VOLUME, model); i < count; i++)
+    for (size_t i = 0, count = floats_in(BW_SHAPE_VOLUME, model); i < count && model->values; i++)
         if (model->values[i] > 0)
             return BW_OK;
     return bw_fail(error, BW_ERROR_INPUT, "its grid is empty");

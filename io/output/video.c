@@ -91,8 +91,9 @@ static int encode_with(const bw_reel *reel, int file, int messages, const int so
     if (cause)
         return cause;
     char said[400] = "";
-    /* Some versions exit with 0 when the disk fills at the very end. */
-    if (!succeeds(child) | (pread(messages, said, sizeof said - 1, 0) > 0) && status == BW_OK)
+    bool ended_well = succeeds(child);
+    /* It prints only errors, and does not fail for all of them. */
+    if ((pread(messages, said, sizeof said - 1, 0) > 0 || !ended_well) && status == BW_OK)
         status = bw_fail(error, BW_ERROR_FILE, "ffmpeg could not write %s/%s.mp4: %.*s", reel->folder->path,
                          reel->folder->run, (int)strcspn(said, "\n"), said);
     return status == BW_OK ? 0 : -1;
