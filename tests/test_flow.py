@@ -31,6 +31,7 @@ def moving_error(simulate, resolution):
     return np.sqrt(error / sum(np.mean(np.square(values)) for values in exact.values()))
 
 
+@pytest.mark.long
 def test_steady_cells_keep_their_energy(simulate):
     run = simulate(cells_scene(128, 4, "slip", 0, 4), "--frames", "0-1")
     assert 0.995 <= energy(run, 1) / energy(run, 0) <= 1.001

@@ -11,6 +11,7 @@ def mass(run, frame):
     return run.field("density", frame).sum(dtype=np.float64) * run.manifest["cell_size"] ** 3
 
 
+@pytest.mark.long
 def test_stirred_box_keeps_its_mass_for_500_frames(simulate):
     run = simulate(
         f"""return {{ domain = {{ size = {{0.8, 1, 0.6}}, resolution = 25, walls = {{ all = "slip" }} }},
@@ -32,7 +33,7 @@ def test_stirred_box_keeps_its_mass_for_500_frames(simulate):
     assert run.field("density", 500).max() < 0.3, "it was stirred"
 
 
-@pytest.mark.parametrize("tilt", [0, 30])
+@pytest.mark.parametrize("tilt", [pytest.param(0, marks=pytest.mark.long), 30])
 def test_nothing_leaks_through_a_one_cell_wall(simulate, tilt):
     run = simulate(
         f"""return {{ domain = {{ size = {{0.74, 1, 0.46}}, resolution = 50, walls = {{ all = "slip" }} }},
