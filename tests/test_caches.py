@@ -73,6 +73,18 @@ def test_half_floats_and_a_threshold_make_smaller_files(simulate):
     assert np.array_equal(kept, np.where(exact > 0.05, exact, 0))
 
 
+def test_clipped_velocity_is_kept_where_anything_shows(simulate):
+    run = simulate(
+        SCENE, "--format", "npy,vdb", "--frames", 1, "--set", "output.vdb.clip_velocity=true", "--resolution", 52
+    )
+    kept, shows = (
+        dense(read(run, 1)[0]["vel"], run.manifest["cells"]),
+        run.field("density", 1) + run.field("temperature", 1) > 0,
+    )
+    assert np.array_equal(kept[:, shows], velocity(run, 1)[:, shows])
+    assert kept.any(axis=0).mean() < 0.5
+
+
 @pytest.mark.parametrize(("z_up", "expected"), [("false", (0.36, 0.48, 0.8)), ("true", (0.36, -0.8, 0.48))])
 def test_blob_at_one_metre_a_second_by_the_files_alone(simulate, z_up, expected):
     contents = """time = { fps = 50, speed = 0.5 }, initial = { velocity = {0.36, 0.48, 0.8},

@@ -242,9 +242,10 @@ typedef enum bw_field {
 BW_API const char *bw_field_name(bw_field field);
 
 typedef struct bw_vdb_output {
-    bool half;        /* 16-bit floats */
-    bool z_up;        /* (x, y, z) is written as (x, -z, y), velocities too */
-    double threshold; /* each grid leaves out the voxels whose magnitude is no more than this */
+    bool half;          /* 16-bit floats */
+    bool z_up;          /* (x, y, z) is written as (x, -z, y), velocities too */
+    bool clip_velocity; /* to the blocks of 8^3 voxels that hold smoke, heat or flame */
+    double threshold;   /* each grid leaves out the voxels whose magnitude is no more than this */
 } bw_vdb_output;
 
 typedef struct bw_flipbook_output {

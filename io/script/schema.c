@@ -201,6 +201,7 @@ static const bw_record look_record = {look_keys, .motion = BW_MOTION_TIME};
 static const bw_key vdb_keys[] = {
     {KEY(bw_vdb_output, half, BOOLEAN)},
     {KEY(bw_vdb_output, z_up, BOOLEAN)},
+    {KEY(bw_vdb_output, clip_velocity, BOOLEAN)},
     {KEY(bw_vdb_output, threshold, NUMBER)},
     {0},
 };

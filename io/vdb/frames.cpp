@@ -3,8 +3,10 @@
 #include "sim/hash.h"
 
 #include <openvdb/io/File.h>
+#include <openvdb/io/GridDescriptor.h>
 #include <tbb/parallel_for.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cinttypes>
 #include <cmath>
@@ -39,32 +41,96 @@ openvdb::math::Transform::Ptr transform_of(const bw_vdb_frame &f) {
     return transform;
 }
 
-/* `sample(x, y, z, value)` says whether the cell is active. Each task makes one layer of leaves. */
-template <typename Grid, typename Sample>
+/* Where a leaf's voxels lie in a dense array that has an extra layer of faces across `face`. */
+struct Walk {
+    ptrdiff_t start, strides[3];
+
+    Walk(const bw_vdb_frame &f, Coord low, int face = -1) {
+        const ptrdiff_t row = f.grid.cells[0] + (face == 0), plane = row * (f.grid.cells[1] + (face == 1));
+        const Coord cell = cell_of(f, low);
+        start = cell.x() + cell.y() * row + cell.z() * plane;
+        strides[0] = face < 0 ? 0 : face == 0 ? 1 : face == 1 ? row : plane;
+        strides[1] = f.options.z_up ? -plane : row;
+        strides[2] = f.options.z_up ? row : plane;
+    }
+};
+
+constexpr int SIDE = FloatGrid::TreeType::LeafNodeType::DIM;
+
+/* In the order of the dense arrays, which is the reverse of a leaf's. */
+struct Block {
+    float at[SIDE][SIDE][SIDE];
+
+    void clear(float value) { std::fill_n(&at[0][0][0], SIDE * SIDE * SIDE, value); }
+
+    /* The mean of each cell's two faces, or of its centre and itself. */
+    void gather(const float *values, Walk walk, Coord size, float sign = 1) {
+        for (int z = 0; z < size.z(); z++)
+            for (int y = 0; y < size.y(); y++) {
+                const float *row = values + walk.start + y * walk.strides[1] + z * walk.strides[2];
+                const float *next = row + walk.strides[0];
+                /* With a constant count the compiler takes a row at once. */
+                for (int x = 0; x < SIDE && size.x() == SIDE; x++)
+                    at[z][y][x] = (row[x] + next[x]) * (0.5f * sign);
+                for (int x = 0; x < size.x() && size.x() < SIDE; x++)
+                    at[z][y][x] = (row[x] + next[x]) * (0.5f * sign);
+            }
+    }
+
+    void widen(const Block &other) {
+        for (int k = 0; k < SIDE * SIDE * SIDE; k++)
+            (&at[0][0][0])[k] = std::max((&at[0][0][0])[k], std::abs((&other.at[0][0][0])[k]));
+    }
+};
+
+float value_in(const Block *blocks, int x, int y, int z, float) { return blocks[0].at[z][y][x]; }
+Vec3s value_in(const Block *blocks, int x, int y, int z, Vec3s) {
+    return {blocks[0].at[z][y][x], blocks[1].at[z][y][x], blocks[2].at[z][y][x]};
+}
+
+/* Voxels are active where `weights` exceeds `least`. */
+template <typename Leaf>
+std::unique_ptr<Leaf> make_leaf(Coord low, const Block *blocks, const Block &weights, float least,
+                                typename Leaf::ValueType background) {
+    int active = 0;
+    for (int k = 0; k < SIDE * SIDE * SIDE; k++)
+        active += (&weights.at[0][0][0])[k] > least;
+    if (active == 0)
+        return nullptr;
+    auto leaf = std::make_unique<Leaf>(openvdb::PartialCreate(), low, background, false);
+    leaf->allocate();
+    auto *value = leaf->buffer().data();
+    for (int x = 0; x < SIDE; x++) {
+        uint64_t mask = 0;
+        for (int k = 0; k < SIDE * SIDE; k++) {
+            const bool is_on = weights.at[k % SIDE][k / SIDE][x] > least;
+            *value++ = is_on ? value_in(blocks, x, k / SIDE, k % SIDE, background) : background;
+            mask |= static_cast<uint64_t>(is_on) << k;
+        }
+        leaf->getValueMask().template getWord<uint64_t>(x) = mask;
+    }
+    return leaf;
+}
+
+/* `gather(low, size, blocks, weights)` fills in one leaf's worth. Each task makes one layer of leaves. */
+template <typename Grid, typename Gather>
 typename Grid::Ptr make_grid(const bw_vdb_frame &f, const char *name, typename Grid::ValueType background,
-                             Sample sample) {
+                             Gather gather) {
     using Leaf = typename Grid::TreeType::LeafNodeType;
-    const int side = Leaf::DIM;
     const Coord size = voxels_of(f);
-    std::vector<std::vector<std::unique_ptr<Leaf>>> layers((size.z() + side - 1) / side);
+    std::vector<std::vector<std::unique_ptr<Leaf>>> layers((size.z() + SIDE - 1) / SIDE);
     tbb::parallel_for(0, static_cast<int>(layers.size()), [&](int layer) {
-        for (Coord low(0, 0, layer * side); low.y() < size.y(); low.y() += side)
-            for (low.x() = 0; low.x() < size.x(); low.x() += side) {
-                std::unique_ptr<Leaf> leaf;
-                const Coord end = Coord::minComponent(low.offsetBy(side), size);
-                for (int z = low.z(); z < end.z(); z++)
-                    for (int y = low.y(); y < end.y(); y++)
-                        for (int x = low.x(); x < end.x(); x++) {
-                            typename Grid::ValueType value;
-                            const Coord voxel(x, y, z), cell = cell_of(f, voxel);
-                            if (!sample(cell.x(), cell.y(), cell.z(), value))
-                                continue;
-                            if (!leaf)
-                                leaf = std::make_unique<Leaf>(low, background, false);
-                            leaf->setValueOn(voxel, value);
-                        }
-                if (leaf)
-                    layers[layer].push_back(std::move(leaf));
+        Block blocks[3], weights;
+        for (Coord low(0, 0, layer * SIDE); low.y() < size.y(); low.y() += SIDE)
+            for (low.x() = 0; low.x() < size.x(); low.x() += SIDE) {
+                const Coord part = Coord::minComponent(Coord(SIDE), size - low);
+                for (int k = 0; k < 3 && part != Coord(SIDE); k++)
+                    blocks[k].clear(0);
+                weights.clear(0);
+                if (gather(low, part, blocks, weights))
+                    if (auto leaf =
+                            make_leaf<Leaf>(low, blocks, weights, static_cast<float>(f.options.threshold), background))
+                        layers[layer].push_back(std::move(leaf));
             }
     });
     typename Grid::Ptr grid = Grid::create(background);
@@ -77,37 +143,51 @@ typename Grid::Ptr make_grid(const bw_vdb_frame &f, const char *name, typename G
     return grid;
 }
 
-openvdb::GridCPtrVec make_grids(const bw_vdb_frame &f, const bw_vdb_fields &fields, const openvdb::MetaMap &metadata) {
-    const size_t nx = f.grid.cells[0], ny = f.grid.cells[1];
-    const float least = static_cast<float>(f.options.threshold);
-    auto index = [=](int x, int y, int z) { return (z * ny + y) * nx + x; };
-    openvdb::GridPtrVec grids;
+Vec3SGrid::Ptr make_velocity(const bw_vdb_frame &f, const bw_vdb_fields &fields,
+                             const std::vector<FloatGrid::Ptr> &fogs) {
+    auto grid = make_grid<Vec3SGrid>(f, "vel", Vec3s(0), [&](Coord low, Coord size, Block *blocks, Block &weights) {
+        auto covers = [low](const FloatGrid::Ptr &fog) { return fog->tree().probeConstLeaf(low) != nullptr; };
+        if (f.options.clip_velocity && std::none_of(fogs.begin(), fogs.end(), covers))
+            return false;
+        for (int k = 0; k < 3; k++) {
+            const int face = f.options.z_up && k > 0 ? 3 - k : k;
+            blocks[k].gather(fields.of[BW_FIELD_U + face], Walk(f, low, face), size, f.options.z_up && k == 1 ? -1 : 1);
+            weights.widen(blocks[k]);
+        }
+        return true;
+    });
+    grid->setVectorType(openvdb::VEC_CONTRAVARIANT_RELATIVE);
+    grid->setIsInWorldSpace(true);
+    return grid;
+}
+
+openvdb::GridPtrVec make_grids(const bw_vdb_frame &f, const bw_vdb_fields &fields) {
+    std::vector<FloatGrid::Ptr> fogs;
     for (auto [field, name] : {std::pair(BW_FIELD_DENSITY, "density"), std::pair(BW_FIELD_TEMPERATURE, "temperature"),
                                std::pair(BW_FIELD_FLAME, "flame")}) {
         const float *values = fields.of[field];
-        grids.push_back(make_grid<FloatGrid>(f, name, 0, [=](int x, int y, int z, float &value) {
-            return values && std::abs(value = values[index(x, y, z)]) > least;
+        fogs.push_back(make_grid<FloatGrid>(f, name, 0, [&](Coord low, Coord size, Block *blocks, Block &weights) {
+            if (values) {
+                blocks->gather(values, Walk(f, low), size);
+                weights.widen(*blocks);
+            }
+            return values != nullptr;
         }));
-        grids.back()->setGridClass(openvdb::GRID_FOG_VOLUME);
+        fogs.back()->setGridClass(openvdb::GRID_FOG_VOLUME);
     }
-    grids.push_back(make_grid<Vec3SGrid>(f, "vel", Vec3s(0), [&](int x, int y, int z, Vec3s &value) {
-        const size_t i = index(x, y, z);
-        const float *u = fields.of[BW_FIELD_U] + i + z * ny + y, *v = fields.of[BW_FIELD_V] + i + z * nx;
-        const float *w = fields.of[BW_FIELD_W] + i;
-        value = turned(f, Vec3s(u[0] + u[1], v[0] + v[nx], w[0] + w[nx * ny]) * 0.5f);
-        return std::max({std::abs(value[0]), std::abs(value[1]), std::abs(value[2])}) > least;
-    }));
-    grids.back()->setVectorType(openvdb::VEC_CONTRAVARIANT_RELATIVE);
-    grids.back()->setIsInWorldSpace(true);
+    openvdb::GridPtrVec grids(fogs.begin(), fogs.end());
+    grids.push_back(make_velocity(f, fields, fogs));
     if (fields.of[BW_FIELD_RED])
-        grids.push_back(make_grid<Vec3SGrid>(f, "color", Vec3s(1), [&](int x, int y, int z, Vec3s &value) {
-            const size_t i = index(x, y, z);
-            value = Vec3s(fields.of[BW_FIELD_RED][i], fields.of[BW_FIELD_GREEN][i], fields.of[BW_FIELD_BLUE][i]);
-            return fields.of[BW_FIELD_DENSITY][i] > least;
-        }));
-    for (auto &grid : grids)
-        grid->insertMeta(metadata);
-    return {grids.begin(), grids.end()};
+        grids.push_back(
+            make_grid<Vec3SGrid>(f, "color", Vec3s(1), [&](Coord low, Coord size, Block *blocks, Block &weights) {
+                if (!fogs[0]->tree().probeConstLeaf(low))
+                    return false;
+                for (int k = 0; k < 3; k++)
+                    blocks[k].gather(fields.of[BW_FIELD_RED + k], Walk(f, low), size);
+                weights.gather(fields.of[BW_FIELD_DENSITY], Walk(f, low), size);
+                return true;
+            }));
+    return grids;
 }
 
 openvdb::MetaMap metadata_of(const bw_vdb_frame &f) {
@@ -126,23 +206,50 @@ openvdb::MetaMap metadata_of(const bw_vdb_frame &f) {
     return map;
 }
 
-/* File ignores a failed write, and Stream leaves out the offsets by which readers skip grids. */
+/* OpenVDB's File ignores a failed write, and its Stream leaves out the offsets by which readers skip grids. Both
+ * compress everything twice, for a table that only speeds up loading on demand. */
 struct Writer : openvdb::io::Archive {
-    using Archive::write;
+    void write_all(std::ostream &file, const openvdb::GridPtrVec &grids, const openvdb::MetaMap &metadata) const {
+        writeHeader(file, true);
+        metadata.writeMeta(file);
+        const auto count = static_cast<int32_t>(grids.size());
+        file.write(reinterpret_cast<const char *>(&count), sizeof count);
+        for (const auto &grid : grids) {
+            grid->insertMeta(metadata);
+            grid->addStatsMetadata();
+            write_one(file, *grid);
+        }
+    }
+
+    void write_one(std::ostream &file, const openvdb::GridBase &grid) const {
+        openvdb::io::GridDescriptor places(grid.getName(), grid.type(), grid.saveFloatAsHalf());
+        places.writeHeader(file);
+        const std::streampos table = file.tellp();
+        places.writeStreamPos(file);
+        places.setGridPos(file.tellp());
+        setGridCompression(file, grid);
+        grid.writeMeta(file);
+        grid.writeTransform(file);
+        grid.writeTopology(file);
+        places.setBlockPos(file.tellp());
+        grid.writeBuffers(file);
+        places.setEndPos(file.tellp());
+        places.writeStreamPos(file.seekp(table));
+        places.seekToEnd(file);
+    }
 };
 
 int write_frame(const char *path, const bw_vdb_frame *f, const bw_vdb_fields *fields, void (*release)(void *),
                 void *user) {
     try {
         openvdb::initialize();
-        const openvdb::MetaMap metadata = metadata_of(*f);
-        const openvdb::GridCPtrVec grids = make_grids(*f, *fields, metadata);
+        const openvdb::GridPtrVec grids = make_grids(*f, *fields);
         release(user);
         std::ofstream file;
         file.exceptions(std::ios::failbit | std::ios::badbit);
         errno = 0;
         file.open(path, std::ios::binary);
-        Writer().write(file, grids, true, metadata);
+        Writer().write_all(file, grids, metadata_of(*f));
         /* The header's UUID is random, and would make two runs of one scene differ. */
         const uint64_t low = bw_hash(f->run, f->frame), high = bw_hash(low, 0), uuid_offset = 21;
         char uuid[40];
