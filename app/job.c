@@ -45,11 +45,15 @@ static bool is_one_folder(const char *first, const char *second) {
     return stat(first, &p) == 0 && stat(second, &q) == 0 && p.st_dev == q.st_dev && p.st_ino == q.st_ino;
 }
 
-/* The cache decides the resolution, and the scene's own formats would only write it again. */
+/* The cache decides the resolution. A scene whose formats are not all pictures gives png, unless told otherwise. */
 static bw_status load_over_cache(const Options *options, Settings *settings, Job *job, bw_error *error) {
     TRY(bw_cache_open(options->from, job->name, &job->cache, error));
     const int *cells = bw_cache_describe(job->cache)->grid.cells;
-    TRY(settings_add(settings, error, "output.formats=png"));
+    TRY(load_script(options, &options->settings, job, error));
+    bool has_other_formats = !job->scene->output.formats || job->scene->output.formats & ~BW_FORMAT_PICTURES;
+    bw_script_destroy(job->script);
+    job->script = NULL;
+    TRY(has_other_formats ? settings_add(settings, error, "output.formats=png") : BW_OK);
     TRY(settings_add(settings, error, "domain.resolution=%d", (int)fmax(cells[0], fmax(cells[1], cells[2]))));
     TRY(settings_add_all(settings, &options->settings, error));
     TRY(load_script(options, settings, job, error));

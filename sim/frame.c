@@ -99,16 +99,13 @@ static bw_status take_pair(bw_sim *sim, bw_error *error) {
     return sim->is_mid_frame ? BW_OK : measure(sim, error);
 }
 
-/* In frames at the usual pace, so that the outlook stays short. */
-static bw_status preroll_a_frame(bw_sim *sim, bw_error *error) {
+/* The pre-roll goes in frames at the usual pace, so that the outlook stays short. */
+static void begin_frame(bw_sim *sim) {
     const bw_timing *timing = &sim->scene.time;
-    double frames = fmax(ceil(timing->preroll * timing->fps - 1e-6), 1), share = (double)++sim->prerolled / frames;
+    double frames = fmax(ceil(timing->preroll * timing->fps - 1e-6), 1);
     clear_counts(sim);
-    sim->stats.time = timing->preroll * share;
-    do
-        BW_TRY(take_pair(sim, error));
-    while (sim->is_mid_frame);
-    return BW_OK;
+    sim->stats.time = bw_sim_is_prerolling(sim) ? timing->preroll * ((double)++sim->prerolled / frames)
+                                                : timing->preroll + timing->speed * ++sim->stats.frame / timing->fps;
 }
 
 bool bw_sim_is_prerolling(const bw_sim *sim) { return sim->stats.frame == 0 && sim->time < sim->scene.time.preroll; }
@@ -130,13 +127,8 @@ static bw_status step(bw_sim *sim, bw_error *error) {
         BW_TRY(project(sim, error));
     if (!sim->is_measured)
         BW_TRY(measure(sim, error));
-    if (bw_sim_is_prerolling(sim))
-        return preroll_a_frame(sim, error);
-    if (!sim->is_mid_frame) {
-        clear_counts(sim);
-        const bw_timing *timing = &sim->scene.time;
-        sim->stats.time = timing->preroll + timing->speed * ++sim->stats.frame / timing->fps;
-    }
+    if (!sim->is_mid_frame)
+        begin_frame(sim);
     uint64_t exchanges = sim->team.exchanges;
     double start = sim->stage_start = bw_milliseconds();
     BW_TRY(take_pair(sim, error));

@@ -60,6 +60,7 @@ endforeach()
 set_tests_properties(test_colliders test_flow test_gallery test_identity test_pressure test_published
   test_robustness test_smoke test_viewer PROPERTIES LABELS slow)
 set_tests_properties(test_api test_slabs test_sweep PROPERTIES LABELS threads)
+set_tests_properties(test_mpi test_random PROPERTIES PROCESSORS 2)
 set_tests_properties(test_mpi PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED.*without MPI")
 set_tests_properties(test_viewer PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED.*without the viewer")
 

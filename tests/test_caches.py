@@ -5,12 +5,13 @@ import subprocess
 from pathlib import Path
 
 import numpy as np
-import pyopenvdb as vdb
 import pytest
 import shapes
 from PIL import Image
 from rooms import PERIODIC, room, velocity
 from test_files import size_limit
+
+vdb = pytest.importorskip("pyopenvdb")
 
 SCENE = """return {
   domain = { size = {0.9, 1.3, 0.6}, origin = {1, 0.5, -2}, resolution = 26 },

@@ -263,6 +263,16 @@ def test_mesh_is_dragged_under_parallel_rays(view, scene, tmp_path):
     viewer.until_pixels(VIEWPORT, lambda now: ball_is_at(now, goal[0], goal[1] + 90), "the card to follow again")
 
 
+def test_window_answers_during_a_long_preroll(view):
+    viewer = view("--set", "time.preroll=0.5")
+    viewer.keys("Right")
+    viewer.until_paused(1)
+    viewer.quit()
+    viewer = view("--paused", "--set", "time.preroll=100000", frame=None)
+    viewer.until_title("frame 0, working")
+    viewer.quit()
+
+
 def test_reload_with_and_without_an_error(view, scene):
     viewer = view(frame=2)
     moved = (632 - BALL[0], BALL[1])

@@ -24,7 +24,9 @@ static void close_sim(Engine *engine) {
 
 static bw_status open_sim(Engine *engine, const bw_scene *scene, bw_error *error) {
     engine->stats = (bw_stats){0};
-    bw_status status = bw_sim_create(scene, &engine->options->sim, &engine->sim, error);
+    bw_sim_options options = engine->options->sim;
+    options.start = BW_START_BEFORE_PREROLL;
+    bw_status status = bw_sim_create(scene, &options, &engine->sim, error);
     if (status == BW_OK)
         status = bw_renderer_create(engine->sim, &engine->renderer, error);
     if (status != BW_OK) {
@@ -88,19 +90,23 @@ static void reload(Engine *engine) {
 
 /* ---- Steps and pictures ---- */
 
-static bool is_behind(const Engine *engine, const State *state) { return engine->stats.frame < state->goal; }
+static bool prerolls(const Engine *engine) { return engine->sim && bw_sim_is_prerolling(engine->sim); }
+
+static bool is_behind(const Engine *engine, const State *state) {
+    return engine->stats.frame < state->goal || prerolls(engine);
+}
 
 static bw_status simulate(Engine *engine, bw_error *error) {
-    bool reached = false;
+    bool reached = false, is_in_shot = !prerolls(engine);
     double end = seconds_now() + BURST;
     do
         TRY(bw_sim_step(engine->sim, &reached, error));
     while (!reached && seconds_now() < end);
     engine->stale = true;
-    engine->midway = !reached;
+    engine->midway = is_in_shot && !reached;
     if (reached)
         engine->stats = *bw_sim_stats(engine->sim);
-    if (reached && engine->orders.recording)
+    if (reached && is_in_shot && engine->orders.recording)
         capture_frame(&engine->capture, engine->sim, engine->script);
     return BW_OK;
 }
@@ -201,7 +207,8 @@ static void take_orders(Engine *engine) {
         link->settings = (Settings){0};
     }
     /* A screenshot waits for its frame, which these orders may not reach. */
-    engine->orders.screenshot &= !state->restart && (state->playing ? !engine->midway : frame == state->goal);
+    engine->orders.screenshot &=
+        !state->restart && !prerolls(engine) && (state->playing ? !engine->midway : frame == state->goal);
     state->screenshot &= !engine->orders.screenshot;
     state->restart = state->reload = state->redraw = false;
     link_unlock(link);
@@ -226,7 +233,7 @@ static bw_status obey(Engine *engine, bw_error *error) {
     engine->stale |= touched || orders->restart;
     if (orders->screenshot)
         capture_screenshot(&engine->capture, engine->sim, engine->renderer, orders->view);
-    if (is_behind(engine, orders) && !engine->start_is_edited)
+    if (prerolls(engine) || (is_behind(engine, orders) && !engine->start_is_edited))
         TRY(simulate(engine, error));
     return wants_picture(engine, touched) ? render(engine, error) : BW_OK;
 }

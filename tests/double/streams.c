@@ -83,10 +83,12 @@ void finish_stream(cudaStream_t stream) {
     run_until(stream, stream->queued);
 }
 
+/* A capture in thread-local mode restricts only its own thread. */
 void finish_device(int device) {
+    REQUIRE(!capturing);
     for (cudaStream_t stream = streams; stream < streams + stream_count; stream++)
         if (device == PINNED || stream->queue.device == device)
-            finish_stream(stream);
+            run_until(stream, stream->queued);
 }
 
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, int priority) {
