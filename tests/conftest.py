@@ -71,9 +71,14 @@ def cuda():
     return "cuda:0"
 
 
+def few_of(cases, count):
+    """Parameters, of which all but the first `count` are long."""
+    return [case if k < count else pytest.param(case, marks=pytest.mark.long) for k, case in enumerate(cases)]
+
+
 def pytest_configure(config):
     config.addinivalue_line("markers", "gpu: needs a CUDA device")
-    config.addinivalue_line("markers", "long: left out on emulated OpenGL")
+    config.addinivalue_line("markers", "long: left out on OpenGL, which may be emulated, and under sanitizers")
 
 
 def pytest_itemcollected(item):

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from comparison import SHOTS, Shot, slabs
-from conftest import PROGRAM
+from conftest import PROGRAM, few_of
 from test_files import size_limit, wait_until
 from test_random import Effects
 
@@ -52,6 +52,7 @@ def unbroken(billow, tmp_path):
     return run
 
 
+@pytest.mark.long
 def test_killed_at_twenty_random_moments(billow, folder, unbroken):
     """Every other kill waits for a file to be in the making, which in most frames can only be a checkpoint."""
     line = [*RUN, "--frames", "1-400x7", "--checkpoint-every", "1", "--resume"]
@@ -88,7 +89,7 @@ def check_resumes(billow, whole, scene, frames, first, second):
     assert files(whole.parent / "frames", f"*.{frames:04d}.npy") == expected
 
 
-@pytest.mark.parametrize("name", SHOTS)
+@pytest.mark.parametrize("name", few_of(SHOTS, 1))
 def test_everything_resumes_on_other_slabs(billow, simulate, tmp_path, name):
     shot = Shot(simulate, tmp_path, name, frames=4)
     check_resumes(
@@ -107,7 +108,7 @@ def test_resumes_on_cuda(billow, simulate, tmp_path, cuda, first):
     check_resumes(billow, shot.run.folder, shot.scene(SHOTS["sealed"]), 4, ([PROGRAM], first), ([PROGRAM], cuda))
 
 
-@pytest.mark.parametrize("seed", range(100, 130))
+@pytest.mark.parametrize("seed", few_of(range(100, 130), 5))
 def test_random_scene_resumes(billow, simulate, seed):
     dice = random.Random(seed)
     scene = Effects(dice, [dice.randint(4, 16) for _ in range(3)]).scene(1e-3)

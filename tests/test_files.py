@@ -269,13 +269,12 @@ def test_only_the_same_run_may_join_one_in_progress(billow, folder):
     assert_holds(folder, [*pictures(1, 2, 4), checkpoint.name])
 
 
+@pytest.mark.long
 def test_memory_does_not_grow_with_frames(folder):
     def peak_kibibytes(frames):
         line = [PROGRAM, *RUN, "--resolution", "8", "--size", "16x16", "--frames", frames]
         line += ["--format", "npy,png,exr,vdb", "--checkpoint-every", "100"]
-        # ASan would otherwise hold on to freed memory.
-        environment = os.environ | {"ASAN_OPTIONS": "quarantine_size_mb=0"}
-        with subprocess.Popen(line, cwd=folder.parent, stderr=subprocess.DEVNULL, env=environment) as process:
+        with subprocess.Popen(line, cwd=folder.parent, stderr=subprocess.DEVNULL) as process:
             _, status, usage = os.wait4(process.pid, 0)
         assert status == 0
         return usage.ru_maxrss

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from conftest import few_of
 
 ODD = "size = {0.74, 1, 0.46}, resolution = 50"  # 37 x 50 x 23
 STIR = """function(x, y, z)
@@ -52,7 +53,7 @@ def check_frames(run, tolerance, most_iterations):
         assert entry["iterations"] <= most_iterations * max(entry["steps"], 1)
 
 
-@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize("case", few_of(CASES, 4))
 def test_divergence_meets_the_tolerance(simulate, case):
     run = simulate(scene(ODD, *CASES[case]), "--frames", "0-8")
     assert run.manifest["cells"] == [37, 50, 23]

@@ -5,6 +5,7 @@ import random
 import numpy as np
 import pytest
 from comparison import slabs
+from conftest import few_of
 
 SIDES = (("left", "right"), ("bottom", "top"), ("back", "front"))
 
@@ -120,7 +121,7 @@ class Effects(Plain):
         return super().scene(tolerance, time, fluid, f"forces = {forces}, {self.maybe('fire = { ignition = 0 }')}")
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", few_of(range(60), 15))
 @pytest.mark.parametrize("kind", [Plain, Effects])
 def test_converges_and_ignores_the_split(simulate, kind, seed):
     dice = random.Random(seed)

@@ -91,6 +91,7 @@ def test_edited_scene_does_not_count_as_finished(billow, folder):
     assert "already" not in billow(*line, "--overwrite").stderr
 
 
+@pytest.mark.long
 def test_interrupted_sweep_carries_on(billow, folder):
     line = [*SWEEP, "--vary", "seed=1-3", "--frames", "1,600", "--jobs", "2"]
     process = subprocess.Popen([PROGRAM, *line], cwd=folder.parent)
