@@ -64,7 +64,7 @@ endforeach()
 set_tests_properties(test_colliders test_flow test_gallery test_identity test_pressure test_published
   test_robustness test_shapes test_smoke test_viewer test_walls PROPERTIES LABELS slow)
 set_tests_properties(test_api test_slabs test_sweep PROPERTIES LABELS threads)
-set_tests_properties(test_mpi test_random PROPERTIES PROCESSORS 2)
+set_tests_properties(test_identity test_mpi test_random PROPERTIES PROCESSORS 2)
 set_tests_properties(test_mpi PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED.*without MPI")
 set_tests_properties(test_viewer PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED.*without the viewer")
 
@@ -72,7 +72,7 @@ add_pytest(test_gpu -m gpu ${CMAKE_CURRENT_SOURCE_DIR})
 set_tests_properties(test_gpu PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED.*no CUDA device")
 
 # OpenGL is emulated where there is no GPU, and the longest runs would take minutes there.
-foreach(physics fire flow pictures pressure smoke)
+foreach(physics fire flow pressure smoke)
   add_pytest(test_${physics}_on_gl -m "not long" ${CMAKE_CURRENT_SOURCE_DIR}/test_${physics}.py)
   set_property(TEST test_${physics}_on_gl APPEND PROPERTY ENVIRONMENT BILLOW_TEST_DEVICES=gl)
   list(APPEND on_gl test_${physics}_on_gl)

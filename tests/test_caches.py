@@ -183,7 +183,8 @@ assert volume.data.is_sequence and volume.data.frame_duration == 3
 scene.frame_set(3)
 scene.camera = bpy.data.objects.new("camera", bpy.data.cameras.new("camera"))
 scene.camera.location = (4, -1.5, 2.2)
-scene.camera.rotation_euler = (mathutils.Vector((1.4, 1.6, 1)) - scene.camera.location).to_track_quat("-Z", "Y").to_euler()
+way = mathutils.Vector((1.4, 1.6, 1)) - scene.camera.location
+scene.camera.rotation_euler = way.to_track_quat("-Z", "Y").to_euler()
 scene.camera.data.lens = 110
 scene.collection.objects.link(scene.camera)
 scene.render.engine, scene.render.film_transparent = "CYCLES", True

@@ -2,7 +2,6 @@
 
 import random
 
-import numpy as np
 import pytest
 from comparison import slabs
 from conftest import few_of
