@@ -10,6 +10,7 @@
 #include <cerrno>
 #include <cinttypes>
 #include <cmath>
+#include <ext/stdio_sync_filebuf.h>
 #include <memory>
 #include <vector>
 
@@ -221,19 +222,20 @@ struct Writer : openvdb::io::Archive {
         }
     }
 
+    /* Flushing first reports a failed write, which tellp would hide. */
     void write_one(std::ostream &file, const openvdb::GridBase &grid) const {
         openvdb::io::GridDescriptor places(grid.getName(), grid.type(), grid.saveFloatAsHalf());
         places.writeHeader(file);
-        const std::streampos table = file.tellp();
+        const std::streampos table = file.flush().tellp();
         places.writeStreamPos(file);
-        places.setGridPos(file.tellp());
+        places.setGridPos(file.flush().tellp());
         setGridCompression(file, grid);
         grid.writeMeta(file);
         grid.writeTransform(file);
         grid.writeTopology(file);
-        places.setBlockPos(file.tellp());
+        places.setBlockPos(file.flush().tellp());
         grid.writeBuffers(file);
-        places.setEndPos(file.tellp());
+        places.setEndPos(file.flush().tellp());
         places.writeStreamPos(file.seekp(table));
         places.seekToEnd(file);
     }
@@ -245,18 +247,23 @@ int write_frame(const char *path, const bw_vdb_frame *f, const bw_vdb_fields *fi
         openvdb::initialize();
         const openvdb::GridPtrVec grids = make_grids(*f, *fields);
         release(user);
-        std::ofstream file;
+        /* An ofstream would make a system call for each leaf. It would also truncate the new file, which ext4 then
+         * sends to the disk on closing. */
+        std::vector<char> buffer(1 << 20);
+        const std::unique_ptr<FILE, int (*)(FILE *)> stream(std::fopen(path, "r+be"), std::fclose);
+        if (!stream || std::setvbuf(stream.get(), buffer.data(), _IOFBF, buffer.size()) != 0)
+            return errno;
+        __gnu_cxx::stdio_sync_filebuf<char> adapter(stream.get());
+        std::ostream file(&adapter);
         file.exceptions(std::ios::failbit | std::ios::badbit);
         errno = 0;
-        file.open(path, std::ios::binary);
         Writer().write_all(file, grids, metadata_of(*f));
         /* The header's UUID is random, and would make two runs of one scene differ. */
         const uint64_t low = bw_hash(f->run, f->frame), high = bw_hash(low, 0), uuid_offset = 21;
         char uuid[40];
         std::snprintf(uuid, sizeof uuid, "%08" PRIx64 "-%04" PRIx64 "-8000-8000-%012" PRIx64, high >> 32, high & 0xffff,
                       low >> 16);
-        file.seekp(uuid_offset) << uuid;
-        file.close();
+        file.seekp(uuid_offset) << uuid << std::flush;
         return 0;
     } catch (const std::bad_alloc &) {
         return ENOMEM;
