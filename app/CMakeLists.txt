@@ -5,7 +5,7 @@ add_library(app_shared STATIC app.c interrupt.c job.c options.c settings.c)
 target_link_libraries(app_shared PUBLIC libbillow)
 
 # Objects, so that the tests can link the same program against a double of the CUDA runtime.
-add_library(app OBJECT bench.c check.c devices.c main.c problems.c progress.c run.c sweep.c variants.c view.c)
+add_library(app OBJECT bench.c check.c devices.c figures.c main.c problems.c progress.c run.c sweep.c variants.c view.c)
 target_compile_definitions(app PRIVATE VIEWER_PACKAGES="${BILLOW_VIEWER_PACKAGES}")
 target_link_libraries(app PUBLIC app_shared)
 

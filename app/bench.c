@@ -6,24 +6,23 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "figures.h"
 #include "problems.h"
 
-enum { REPEATS = 11, MAX_FIGURES = 9 };
-
-typedef struct Figure {
-    const char *name;
-    double value;
-} Figure;
+/* Above LARGEST_WHOLE, the plume is grown at COARSE and timed for a few steps. */
+enum { REPEATS = 11, LARGEST_WHOLE = 512, COARSE = 256, FEW_STEPS = 50 };
 
 typedef struct Bench {
     const Options *options;
     int resolution;
+    bw_script *script;
     bw_sim *sim;
     bw_renderer *renderer;
     bw_staging *staging;
     bw_exporter *exporter;
-    float *fields[4]; /* host copies: u, v, w, and one more */
-    Figure figures[MAX_FIGURES];
+    float *fields[BW_FIELD_W + 1]; /* on the host */
+    bool is_mid_frame;
+    Figures figures;
 } Bench;
 
 static int compare(const void *p, const void *q) {
@@ -35,13 +34,6 @@ static double median(double values[REPEATS]) {
     return values[REPEATS / 2];
 }
 
-static void add_figure(Bench *b, const char *name, double value) {
-    Figure *figure = b->figures;
-    while (figure->name)
-        figure++;
-    *figure = (Figure){name, value};
-}
-
 static bw_status start(Bench *b, const Problem *problem, int host_fields, bw_error *error) {
     TRY(bw_sim_create(&problem->scene, &b->options->sim, &b->sim, error));
     size_t n = b->resolution;
@@ -51,6 +43,17 @@ static bw_status start(Bench *b, const Problem *problem, int host_fields, bw_err
             return fail_out_of_memory(error);
     }
     return BW_OK;
+}
+
+static void stop(Bench *b) {
+    bw_exporter_destroy(b->exporter);
+    bw_staging_destroy(b->staging);
+    bw_renderer_destroy(b->renderer);
+    bw_sim_destroy(b->sim);
+    b->exporter = NULL;
+    b->staging = NULL;
+    b->renderer = NULL;
+    b->sim = NULL;
 }
 
 /* The L2 norms of the velocity and of its divergence, from the fields as a user would read them. */
@@ -75,11 +78,19 @@ static bw_status velocity_norms(Bench *b, double *speed, double *divergence, bw_
     return BW_OK;
 }
 
+static void note_stages(Bench *b, const bw_stats *stats, int steps) {
+    for (int stage = 0; stage < BW_STAGE_COUNT; stage++) {
+        b->figures.stage_ms[stage] = stats->stage_ms[stage] / steps;
+        b->figures.stage_bytes[stage] = stats->stage_bytes[stage] / steps;
+    }
+}
+
 static bw_status bench_jet(Bench *b, bw_error *error) {
     Problem problem;
     set_up_jet(&problem, b->resolution);
     TRY(start(b, &problem, 4, error));
     fill_jet(b->resolution, b->fields[3]);
+    bw_sim_time_stages(b->sim, true);
     double solves[REPEATS], projections[REPEATS], speed, before = 0, after;
     for (int k = 0; k < REPEATS; k++) {
         /* u and w start as the zeros of a fresh host field. */
@@ -95,56 +106,113 @@ static bw_status bench_jet(Bench *b, bw_error *error) {
     }
     bw_sim_profile(b->sim, false);
     TRY(velocity_norms(b, &speed, &after, error));
-    add_figure(b, "ms", median(solves));
-    add_figure(b, "projection_ms", median(projections));
-    add_figure(b, "iterations", bw_sim_stats(b->sim)->iterations);
-    add_figure(b, "divergence_left", after / before);
+    add_figure(&b->figures, "ms", median(solves));
+    add_figure(&b->figures, "projection_ms", median(projections));
+    add_figure(&b->figures, "iterations", bw_sim_stats(b->sim)->iterations);
+    add_figure(&b->figures, "divergence_left", after / before);
+    note_stages(b, bw_sim_stats(b->sim), 1);
     return BW_OK;
+}
+
+static void add_frame(bw_stats *total, const bw_stats *stats, int times) {
+    total->steps += times * stats->steps;
+    total->iterations += times * stats->iterations;
+    total->ms += times * stats->ms;
+    total->exchanges += times * stats->exchanges;
+    total->messages += times * stats->messages;
+    total->message_bytes += times * stats->message_bytes;
+    for (int stage = 0; stage < BW_STAGE_COUNT; stage++) {
+        total->stage_ms[stage] += times * stats->stage_ms[stage];
+        total->stage_bytes[stage] += times * stats->stage_bytes[stage];
+    }
 }
 
 static bw_status advance_to(Bench *b, double time, bw_stats *total, bw_error *error) {
     const bw_stats *stats = bw_sim_stats(b->sim);
-    for (*total = (bw_stats){0}; stats->time < time - 1e-9;) {
+    for (*total = (bw_stats){0}; stats->time < time - 1e-9; add_frame(total, stats, 1))
         TRY(bw_sim_advance(b->sim, error));
-        total->steps += stats->steps;
-        total->iterations += stats->iterations;
-        total->ms += stats->ms;
-        total->exchanges += stats->exchanges;
-        total->messages += stats->messages;
-        total->message_bytes += stats->message_bytes;
-    }
     return BW_OK;
 }
 
 static void add_step_figures(Bench *b, const bw_stats *total) {
-    add_figure(b, "ms", total->ms / total->steps);
-    add_figure(b, "steps", total->steps);
-    add_figure(b, "total_ms", total->ms);
-    add_figure(b, "iterations", (double)total->iterations / total->steps);
+    add_figure(&b->figures, "ms", total->ms / total->steps);
+    add_figure(&b->figures, "steps", total->steps);
+    add_figure(&b->figures, "total_ms", total->ms);
+    add_figure(&b->figures, "iterations", (double)total->iterations / total->steps);
     if (total->exchanges > 0) {
-        add_figure(b, "exchanges", (double)total->exchanges / total->steps);
-        add_figure(b, "messages", (double)total->messages / total->steps);
-        add_figure(b, "message_mb", 1e-6 * (double)total->message_bytes / total->steps);
+        add_figure(&b->figures, "exchanges", (double)total->exchanges / total->steps);
+        add_figure(&b->figures, "messages", (double)total->messages / total->steps);
+        add_figure(&b->figures, "message_mb", 1e-6 * (double)total->message_bytes / total->steps);
     }
 }
 
-static bw_status bench_plume(Bench *b, bw_error *error) {
-    Problem problem;
+/* It may begin and end within a frame, whose statistics then cover only a part. */
+static bw_status take_steps(Bench *b, int steps, bw_stats *total, bw_error *error) {
+    for (*total = (bw_stats){0}; total->steps < steps;) {
+        add_frame(total, bw_sim_stats(b->sim), b->is_mid_frame ? -1 : 0);
+        bool reached;
+        TRY(bw_sim_step(b->sim, &reached, error));
+        add_frame(total, bw_sim_stats(b->sim), 1);
+        b->is_mid_frame = !reached;
+    }
+    return BW_OK;
+}
+
+/* In steps of their own, since the waits between stages would spoil the figures before. */
+static bw_status time_stages(Bench *b, bw_error *error) {
     bw_stats total;
+    bw_sim_profile(b->sim, false);
+    bw_sim_time_stages(b->sim, true);
+    TRY(take_steps(b, FEW_STEPS, &total, error));
+    note_stages(b, &total, total.steps);
+    return BW_OK;
+}
+
+static bw_status grow_plume(Bench *b, bw_stats *total, bw_error *error) {
+    Problem problem;
     set_up_plume(&problem, b->resolution);
     TRY(start(b, &problem, 0, error));
-    TRY(advance_to(b, 2, &total, error));
+    TRY(advance_to(b, 2, total, error));
     bw_sim_profile(b->sim, b->options->profile);
-    TRY(advance_to(b, 3, &total, error));
+    return advance_to(b, 3, total, error);
+}
+
+static bw_status upsample_plume(Bench *b, bw_stats *total, bw_error *error) {
+    Problem problem;
+    Coarse coarse = {.resolution = COARSE};
+    int resolution = b->resolution;
+    set_up_plume(&problem, b->resolution = COARSE);
+    TRY(start(b, &problem, COUNT(b->fields), error));
+    TRY(advance_to(b, 2.5, total, error));
+    for (bw_field field = 0; field < COUNT(b->fields); field++) {
+        TRY(bw_sim_read(b->sim, field, b->fields[field], error));
+        coarse.fields[field] = b->fields[field];
+    }
+    stop(b);
+    set_up_plume(&problem, b->resolution = resolution);
+    start_from(&problem, &coarse);
+    TRY(start(b, &problem, 0, error));
+    bw_sim_profile(b->sim, b->options->profile);
+    return take_steps(b, FEW_STEPS, total, error);
+}
+
+static bw_status bench_plume(Bench *b, bw_error *error) {
+    bw_stats total;
+    bool is_whole = b->resolution <= LARGEST_WHOLE;
+    if (!is_whole && b->options->sim.cluster)
+        return fail(error, BW_ERROR_INPUT, "under MPI, the plume's resolution is at most %d", LARGEST_WHOLE);
+    TRY(is_whole ? grow_plume(b, &total, error) : upsample_plume(b, &total, error));
     add_step_figures(b, &total);
-    double emitted = 3 * problem.emitter.density * 4 / 3 * M_PI * pow(problem.emitter.body.radius, 3);
-    add_figure(b, "mass_kept", bw_sim_stats(b->sim)->mass / emitted);
+    const bw_emitter *emitter = bw_sim_scene(b->sim)->emitters;
+    if (is_whole)
+        add_figure(&b->figures, "mass_kept",
+                   bw_sim_stats(b->sim)->mass / (3 * emitter->density * 4 / 3 * M_PI * pow(emitter->body.radius, 3)));
     const bw_plan *plan = bw_sim_plan(b->sim);
     double bytes = 0;
     for (int s = 0; s < plan->slab_count; s++)
         bytes += (double)plan->slabs[s].bytes;
-    add_figure(b, "bytes_a_cell", bytes / pow(b->resolution, 3));
-    return BW_OK;
+    add_figure(&b->figures, "bytes_a_cell", bytes / pow(b->resolution, 3));
+    return time_stages(b, error);
 }
 
 static bw_status start_pictures(Bench *b, unsigned formats, bw_error *error) {
@@ -157,17 +225,6 @@ static bw_status start_pictures(Bench *b, unsigned formats, bw_error *error) {
     TRY(start(b, &problem, 0, error));
     TRY(bw_renderer_create(b->sim, &b->renderer, error));
     return bw_staging_create(b->sim, (size_t)size[0] * size[1] * 4, &b->staging, error);
-}
-
-static void stop(Bench *b) {
-    bw_exporter_destroy(b->exporter);
-    bw_staging_destroy(b->staging);
-    bw_renderer_destroy(b->renderer);
-    bw_sim_destroy(b->sim);
-    b->exporter = NULL;
-    b->staging = NULL;
-    b->renderer = NULL;
-    b->sim = NULL;
 }
 
 /* Every frame is rendered, whether a picture is written or not. */
@@ -204,9 +261,9 @@ static bw_status bench_files(Bench *b, bw_error *error) {
     b->exporter = NULL;
     nftw(folder, remove_entry, 2, FTW_DEPTH | FTW_PHYS);
     TRY(status);
-    add_figure(b, "ms", 1e3 * seconds[0]);
-    add_figure(b, "png_adds", seconds[1] / seconds[0] - 1);
-    add_figure(b, "vdb_adds", seconds[2] / seconds[0] - 1);
+    add_figure(&b->figures, "ms", 1e3 * seconds[0]);
+    add_figure(&b->figures, "png_adds", seconds[1] / seconds[0] - 1);
+    add_figure(&b->figures, "vdb_adds", seconds[2] / seconds[0] - 1);
     return BW_OK;
 }
 
@@ -226,10 +283,10 @@ static bw_status bench_picture(Bench *b, bw_error *error) {
         TRY(bw_staging_wait(b->staging, &pixels, error));
         times[k] = 1e3 * (seconds_now() - begun);
     }
-    add_figure(b, "ms", median(times));
-    add_figure(b, "slowest_ms", times[REPEATS - 1]);
-    add_figure(b, "width", size[0]);
-    add_figure(b, "height", size[1]);
+    add_figure(&b->figures, "ms", median(times));
+    add_figure(&b->figures, "slowest_ms", times[REPEATS - 1]);
+    add_figure(&b->figures, "width", size[0]);
+    add_figure(&b->figures, "height", size[1]);
     return BW_OK;
 }
 
@@ -245,34 +302,50 @@ static bw_status bench_steady(Bench *b, bw_error *error) {
     bw_sim_profile(b->sim, false);
     TRY(velocity_norms(b, &last, &divergence, error));
     add_step_figures(b, &total);
-    add_figure(b, "energy_kept", last * last / (first * first));
+    add_figure(&b->figures, "energy_kept", last * last / (first * first));
+    return time_stages(b, error);
+}
+
+static bw_status bench_fields(Bench *b, bw_error *error) {
+    Problem problem;
+    set_up_jet(&problem, b->resolution);
+    TRY(start(b, &problem, 1, error));
+    fill_jet(b->resolution, b->fields[0]);
+    double writes[REPEATS], reads[REPEATS];
+    for (int k = 0; k < REPEATS; k++) {
+        double begun = seconds_now();
+        TRY(bw_sim_write(b->sim, BW_FIELD_DENSITY, b->fields[0], error));
+        writes[k] = 1e3 * (seconds_now() - begun);
+        TRY(bw_sim_read(b->sim, BW_FIELD_DENSITY, b->fields[0], error));
+        reads[k] = 1e3 * (seconds_now() - begun) - writes[k];
+    }
+    add_figure(&b->figures, "write_ms", median(writes));
+    add_figure(&b->figures, "read_ms", median(reads));
     return BW_OK;
 }
 
-/* Every name here is Billow's own, so none needs escaping. */
-static void report(const Bench *b, const char *name) {
-    bool json = b->options->json;
-    const bw_plan *plan = bw_sim_plan(b->sim);
-    printf(json ? "{\"case\": \"%s\", \"resolution\": %d, \"devices\": \"" : "%-8s %d^3 on ", name, b->resolution);
-    for (int s = 0; s < plan->slab_count; s++)
-        printf("%s%s", s ? "," : "", plan->slabs[s].device.id);
-    printf(json ? "\"" : ":");
-    for (const Figure *figure = b->figures; figure < b->figures + MAX_FIGURES && figure->name; figure++)
-        printf(json ? ", \"%s\": %.6g" : "  %s %.4g", figure->name, figure->value);
+/* The scene's own frames, without its pre-roll. */
+static bw_status bench_scene(Bench *b, bw_error *error) {
+    bw_stats total = {0};
+    TRY(settings_load_script(&b->options->settings, NULL, b->options->operand, &b->script, error));
+    const bw_scene *scene = bw_script_scene(b->script);
+    bw_sim_options options = b->options->sim;
+    options.identity = bw_script_fingerprint(b->script);
+    TRY(bw_sim_create(scene, &options, &b->sim, error));
+    bw_sim_profile(b->sim, b->options->profile);
+    for (; bw_sim_stats(b->sim)->frame < scene->time.frames; add_frame(&total, bw_sim_stats(b->sim), 1))
+        TRY(bw_sim_advance(b->sim, error));
+    add_step_figures(b, &total);
+    return time_stages(b, error);
+}
 
-    bw_kernel_time times[128];
-    int count = bw_sim_kernel_times(b->sim, times, COUNT(times));
-    for (int k = 0; k < count; k++) {
-        if (json)
-            printf("%s{\"kernel\": \"%s\", \"variant\": %d, \"launches\": %lld, \"ms\": %.6g}%s",
-                   k ? ", " : ", \"profile\": [", times[k].name, times[k].variant, (long long)times[k].launches,
-                   times[k].ms, k + 1 < count ? "" : "]");
-        else
-            printf("\n    %-12s %d %7lld launches %10.3f ms %8.4f each", times[k].name, times[k].variant,
-                   (long long)times[k].launches, times[k].ms, times[k].ms / (double)times[k].launches);
-    }
-    printf(json ? "}\n" : "\n");
-    fflush(stdout);
+static bw_status report(Bench *b, const char *name, bw_error *error) {
+    bw_sim_profile(b->sim, false);
+    TRY(bw_sim_copy_speed(b->sim, &b->figures.copy_speed, error));
+    add_figure(&b->figures, "copy_gb_s", 1e-9 * b->figures.copy_speed);
+    if (speaks(b->options))
+        print_figures(&b->figures, name, b->sim, b->options->json);
+    return BW_OK;
 }
 
 static const struct {
@@ -280,30 +353,34 @@ static const struct {
     bw_status (*run)(Bench *b, bw_error *error);
     int resolution;
     bool is_lone, must_be_named; /* the first cannot run under MPI */
-} cases[] = {{"jet", bench_jet, 256, true, false},
-             {"plume", bench_plume, 256, false, false},
-             {"picture", bench_picture, 256, false, false},
-             {"steady", bench_steady, 128, true, false},
-             {"files", bench_files, 256, true, true}};
+} cases[] = {{"jet", bench_jet, 256, true, false},          {"plume", bench_plume, 256, false, false},
+             {"picture", bench_picture, 256, false, false}, {"steady", bench_steady, 128, true, false},
+             {"fields", bench_fields, 256, true, true},     {"files", bench_files, 256, true, true},
+             {"scene", bench_scene, 0, false, true}};
 
 bw_status command_bench(const Options *options, bw_error *error) {
     bool known = false;
+    const char *suffix = options->operand ? strrchr(options->operand, '.') : NULL;
+    const char *name = suffix && strcmp(suffix, ".lua") == 0 ? "scene" : options->operand;
     for (int k = 0; k < COUNT(cases); k++) {
-        if (options->operand ? strcmp(options->operand, cases[k].name) != 0 : cases[k].must_be_named)
+        if (name ? strcmp(name, cases[k].name) != 0 : cases[k].must_be_named)
             continue;
         known = true;
         if (cases[k].is_lone && options->sim.cluster)
             return fail(error, BW_ERROR_INPUT, "under MPI, name the benchmark: plume or picture");
         Bench b = {.options = options, .resolution = options->resolution ? options->resolution : cases[k].resolution};
         bw_status status = cases[k].run(&b, error);
-        if (status == BW_OK && speaks(options))
-            report(&b, cases[k].name);
+        if (status == BW_OK)
+            status = report(&b, cases[k].name, error);
         stop(&b);
+        bw_script_destroy(b.script);
         for (int field = 0; field < COUNT(b.fields); field++)
             free(b.fields[field]);
         TRY(status);
     }
-    return known ? BW_OK
-                 : fail(error, BW_ERROR_INPUT, "unknown benchmark \"%s\": use jet, plume, picture, steady or files",
-                        options->operand);
+    return known
+               ? BW_OK
+               : fail(error, BW_ERROR_INPUT,
+                      "unknown benchmark \"%s\": use jet, plume, picture, steady, fields, files or a scene's .lua file",
+                      options->operand);
 }

@@ -17,7 +17,7 @@ static const Command COMMANDS[] = {
     {"check", "SCENE", "Validate a scene; print its grid, devices, memory and outputs",
      OPTIONS_HELP | OPTIONS_SIMULATION | OPTIONS_SCENE | OPTIONS_FILES | OPTIONS_CHECKPOINTS, command_check},
     {"devices", NULL, "List every usable device", OPTIONS_HELP, command_devices},
-    {"bench", "[CASE]", "Time jet, plume, picture and steady, or one of those or files",
+    {"bench", "[CASE]", "Time jet, plume, picture and steady, or one of those, fields, files or a scene",
      OPTIONS_HELP | OPTIONS_SIMULATION | OPTIONS_BENCH, command_bench},
 };
 

@@ -63,3 +63,35 @@ void set_up_steady_cells(Problem *problem, int resolution) {
     problem->scene.initial.varying = 1 << BW_FIELD_U | 1 << BW_FIELD_V;
     problem->scene.sample = sample_cells;
 }
+
+static bw_status sample_coarse(void *user, bw_field field, const double first[3], double spacing, int count,
+                               float *values, bw_error *error) {
+    (void)error;
+    const Coarse *coarse = user;
+    int n = coarse->resolution, extent[3];
+    bw_field_extent(&(bw_grid){.cells = {n, n, n}}, field, extent);
+    double at[3];
+    for (int axis = 0; axis < 3; axis++)
+        at[axis] = first[axis] * n - (extent[axis] > n ? 0 : 0.5);
+    double y = fmin(fmax(at[1], 0), extent[1] - 1.001), z = fmin(fmax(at[2], 0), extent[2] - 1.001);
+    size_t plane = (size_t)extent[0] * extent[1];
+    const float *back = coarse->fields[field] + (size_t)z * plane + (size_t)y * extent[0], *front = back + plane;
+    float up = (float)(y - floor(y)), forth = (float)(z - floor(z)), row[BW_MAX_CELLS + 1];
+    for (int x = 0; x < extent[0]; x++)
+        row[x] = (1 - forth) * ((1 - up) * back[x] + up * back[x + extent[0]]) +
+                 forth * ((1 - up) * front[x] + up * front[x + extent[0]]);
+    row[extent[0]] = row[extent[0] - 1];
+    for (int i = 0; i < count; i++) {
+        float x = (float)(at[0] + i * spacing * n);
+        int low = (int)x;
+        values[i] = x < 0 ? row[0] : row[low] + (x - (float)low) * (row[low + 1] - row[low]);
+    }
+    return BW_OK;
+}
+
+void start_from(Problem *problem, Coarse *coarse) {
+    problem->scene.initial.varying = ((2 << BW_FIELD_W) - 1) & ~(1 << BW_FIELD_FUEL);
+    problem->scene.initial.in_parallel = true;
+    problem->scene.sample = sample_coarse;
+    problem->scene.user = coarse;
+}

@@ -124,7 +124,7 @@ static void launch(bw_device *device, const bw_launch *work) {
     if (device->error.status != BW_OK)
         return;
     const bw_cpu_entry *entry = &cpu->kernels.sets[work->set][work->entry];
-    const bw_range *range = &work->range;
+    const Range *range = &work->range;
     int cells = range->size[0] * range->size[1], chunk = entry->shape == PIXELS ? PIXELS_A_CHUNK : BW_CHUNK;
     int64_t chunks = (cells + chunk - 1) / chunk, jobs = chunks * range->size[2];
     bool parallel =

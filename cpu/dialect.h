@@ -34,6 +34,7 @@ typedef float HalfLanes __attribute__((vector_size(2 * LANES)));
 
 STRUCT(Pair) { int first, second; };
 
+FN int quotient(int p, int q) { return p / q; } /* of numbers that are not negative */
 FN int to_int(float v) { return (int)v; }
 FN float to_float(int v) { return (float)v; }
 FN int float_bits(float v) {
@@ -92,7 +93,7 @@ FN Lanes root(Lanes v) { return _mm256_sqrt_ps(v); }
 FN Lanes gather(const float *f, int i, Ints offsets) {
     return _mm256_i32gather_ps(f + i, (__m256i)(offsets + lane_numbers()), 4);
 }
-FN Ints load_bytes_beside(const float *f, int i, int dx) {
+FN Ints load_bytes_towards(const float *f, int i, int dx) {
     return (Ints)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)((const uint8_t *)f + i + dx)));
 }
 #else
@@ -107,11 +108,18 @@ FN Ints least_ints(Ints p, Ints q) { EACH_LANE(Ints, p[k] < q[k] ? p[k] : q[k]);
 FN Lanes mad(Lanes p, Lanes q, Lanes r) { EACH_LANE(Lanes, fmaf(p[k], q[k], r[k])); }
 FN Lanes root(Lanes v) { EACH_LANE(Lanes, sqrtf(v[k])); }
 FN Lanes gather(const float *f, int i, Ints offsets) { EACH_LANE(Lanes, f[i + k + offsets[k]]); }
-FN Ints load_bytes_beside(const float *f, int i, int dx) { EACH_LANE(Ints, get_byte(f, i + dx + k)); }
+FN Ints load_bytes_towards(const float *f, int i, int dx) { EACH_LANE(Ints, get_byte(f, i + dx + k)); }
 #endif
 
+FN Lanes rounded(Lanes v) { return (v + 0x1.8p23f) - 0x1.8p23f; } /* of numbers up to 2^22 */
+FN Lanes inverse(Lanes v) { return 1.0f / v; }                    /* of numbers from 1e-30 to 1e30 */
+
+/* Hints that the kernel reads this field at its own cells. */
+FN void expect(UNUSED const float *f, UNUSED Place at) {}
+FN void expect_bytes(UNUSED const float *f, UNUSED Place at) {}
+
 FN Ints pick_ints(Mask m, Ints yes, Ints no) { return (Ints)pick(m, (Lanes)yes, (Lanes)no); }
-FN Ints load_bytes(const float *f, int i) { return load_bytes_beside(f, i, 0); }
+FN Ints load_bytes(const float *f, int i) { return load_bytes_towards(f, i, 0); }
 
 FN Lanes load_beside(const float *f, int i, int dx) {
     Lanes v;
@@ -120,6 +128,7 @@ FN Lanes load_beside(const float *f, int i, int dx) {
 }
 
 FN Lanes load(const float *f, int i) { return load_beside(f, i, 0); }
+FN Lanes load_towards(const float *f, int i, int way) { return load_beside(f, i, way); }
 FN void store(Field f, int i, Lanes v) { memcpy(f + i, &v, sizeof v); }
 
 FN Lanes load_woven(const float *red, const float *black, int i, int parity, int dx) {

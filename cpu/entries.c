@@ -1,7 +1,7 @@
 /* The loop round each kernel of KERNEL_LIST, which KERNEL_HEADER defines, as the table ENTRY_TABLE. */
-#include "cpu/entries.h"
-
 #include "cpu/dialect.h"
+
+#include "cpu/entries.h"
 
 #include KERNEL_HEADER
 
@@ -37,7 +37,7 @@ static void add_chunk(bw_tally *tally, int slot, float *values, int count) {
 /* Arguments are copied, so that the compiler knows that no store changes them. */
 #define DEFINE_ENTRY(name, variant)                                                                                \
     static void name##_##variant(const bw_launch *launch, int z, int first, int end, bw_tally *tally) {            \
-        const bw_range range = launch->range;                                                                      \
+        const Range range = launch->range;                                                                         \
         const name##_Args args = *(const name##_Args *)launch->args;                                               \
         union {                                                                                                    \
             Field list[sizeof(name##_Fields) / sizeof(Field)];                                                     \
@@ -47,7 +47,7 @@ static void add_chunk(bw_tally *tally, int slot, float *values, int count) {
             fields.list[k] = bw_pointer(launch->fields[k]);                                                        \
         const int width = name##_SHAPE == RUNS ? LANES : 1;                                                        \
         float reports[TALLY_SLOTS][BW_CHUNK];                                                                      \
-        Place at = {0, range.low[1] + first / range.size[0], z, 0, range.grid, range.other};                       \
+        Place at = {0, range.low[1] + first / range.size[0], z, 0, range.grid, range.other, 0};                    \
         for (int n = first, column = first % range.size[0]; n < end; at.y++, column = 0)                           \
             for (int stop = smaller_int(end, n + range.size[0] - column); n < stop; n += width, column += width) { \
                 Lanes report[TALLY_SLOTS];                                                                         \

@@ -3,7 +3,8 @@ if(NOT CMAKE_CUDA_COMPILER_LOADED)
   return()
 endif()
 
-target_sources(libbillow PRIVATE backend.c jobs.c publish.cu)
+target_sources(libbillow PRIVATE backend.c convoy.cu jobs.c publish.cu)
+target_compile_options(libbillow PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-diag-suppress=177;--fmad=false>")
 target_link_libraries(libbillow PRIVATE CUDA::cudart_static)
 
 # CUDA's interop header includes OpenGL's. Nothing of OpenGL is linked.

@@ -74,6 +74,20 @@ static void *allocate_pinned(bw_device *device, size_t bytes) {
     return memory;
 }
 
+static bw_fence *create_fence(bw_device *device) {
+    bw_gpu *gpu = bw_gpu_ready(device);
+    bw_fence *fence = gpu ? malloc(sizeof *fence) : NULL;
+    if (!gpu ||
+        !bw_gpu_check(gpu, fence ? cudaEventCreateWithFlags(&fence->event, cudaEventDisableTiming)
+                                 : cudaErrorMemoryAllocation) ||
+        !fence) {
+        free(fence);
+        return NULL;
+    }
+    fence->index = gpu->index;
+    return fence;
+}
+
 /* Things are freed even after a failure, and nothing can be done if that fails too. */
 
 static void release(bw_device *device, void *buffer) {
@@ -95,7 +109,9 @@ static void destroy_fence(bw_device *device, bw_fence *fence) {
 
 static void close_device(bw_device *device) {
     bw_gpu *gpu = (bw_gpu *)device;
+    destroy_fence(device, gpu->tally_fence);
     release(device, gpu->tally);
+    release(device, gpu->listed);
     release_pinned(device, gpu->published);
     if (gpu->graph)
         (void)cudaGraphExecDestroy(gpu->graph);
@@ -114,7 +130,12 @@ static bw_status open_device(bw_device_choice choice, bw_device **device, bw_err
     /* A lower number is a higher priority, which lets a halo pass a long kernel. */
     for (int lane = BW_MAIN; lane <= BW_SIDE && bw_gpu_ready(&gpu->base); lane++)
         bw_gpu_check(gpu, cudaStreamCreateWithPriority(&gpu->streams[lane], cudaStreamNonBlocking, -lane));
+    struct cudaFuncAttributes built = {0};
+    bw_gpu_check(gpu, cudaFuncGetAttributes(&built, bw_cuda_publish));
+    gpu->overlaps = built.ptxVersion >= BW_CUDA_OVERLAPS;
+    gpu->tally_fence = create_fence(&gpu->base);
     gpu->tally = allocate(&gpu->base, sizeof *gpu->tally);
+    gpu->listed = allocate(&gpu->base, sizeof gpu->captured.jobs);
     gpu->published = allocate_pinned(&gpu->base, sizeof *gpu->published);
     if (gpu->base.error.status != BW_OK) {
         *error = gpu->base.error;
@@ -148,20 +169,6 @@ static void download(bw_device *device, bw_lane lane, void *to, bw_address from,
     bw_gpu_copy(device, lane, (bw_address){to, 0}, from, bytes);
 }
 
-static bw_fence *create_fence(bw_device *device) {
-    bw_gpu *gpu = bw_gpu_ready(device);
-    bw_fence *fence = gpu ? malloc(sizeof *fence) : NULL;
-    if (!gpu ||
-        !bw_gpu_check(gpu, fence ? cudaEventCreateWithFlags(&fence->event, cudaEventDisableTiming)
-                                 : cudaErrorMemoryAllocation) ||
-        !fence) {
-        free(fence);
-        return NULL;
-    }
-    fence->index = gpu->index;
-    return fence;
-}
-
 static void signal_fence(bw_device *device, bw_lane lane, bw_fence *fence) {
     bw_gpu *gpu = bw_gpu_ready(device);
     if (gpu)
@@ -184,14 +191,21 @@ static bw_status wait_for(bw_fence *fence, bw_error *error) {
     return BW_OK;
 }
 
-static void collect(bw_device *device, bw_tally *tally) {
+static void close_tally(bw_device *device) {
     bw_gpu *gpu = bw_gpu_ready(device);
-    if (!gpu)
+    if (!gpu || gpu->is_tally_closed)
         return;
-    void *parameters[] = {&gpu->published, &gpu->tally};
-    dim3 one = {1, 1, 1}, words = {sizeof *tally / sizeof(unsigned), 1, 1};
-    if (bw_gpu_check(gpu, cudaLaunchKernel(bw_cuda_publish, one, words, parameters, 0, gpu->streams[BW_MAIN])) &&
-        bw_gpu_check(gpu, cudaStreamSynchronize(gpu->streams[BW_MAIN])))
+    bw_gpu_start(gpu, bw_cuda_publish, (int[]){1, 1, 1}, sizeof(bw_tally) / sizeof(unsigned),
+                 (void *[]){&gpu->published, &gpu->tally});
+    signal_fence(device, BW_MAIN, gpu->tally_fence);
+    gpu->is_tally_closed = true;
+}
+
+static void collect(bw_device *device, bw_tally *tally) {
+    bw_gpu *gpu = (bw_gpu *)device;
+    close_tally(device);
+    gpu->is_tally_closed = false;
+    if (device->error.status == BW_OK && bw_gpu_check(gpu, cudaEventSynchronize(gpu->tally_fence->event)))
         bw_tally_merge(tally, gpu->published);
 }
 
@@ -217,6 +231,7 @@ const bw_backend bw_cuda_backend = {
     .signal = signal_fence,
     .await = await_fence,
     .wait = wait_for,
+    .close_tally = close_tally,
     .collect = collect,
 #ifdef BW_CUDA_INTEROP
     .open_gl = bw_gpu_open_gl,

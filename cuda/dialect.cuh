@@ -23,12 +23,20 @@ struct Mask {
     bool at[LANES];
 };
 
+/* Lets the next kernel start up meanwhile, and waits for the one before to finish. */
+FN void take_turn() {
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.launch_dependents;\ngriddepcontrol.wait;" ::: "memory");
+#endif
+}
+
 /* One cell */
 
 struct __align__(8) Pair {
     int first, second;
 };
 
+FN int quotient(int p, int q) { return (unsigned)p / (unsigned)q; }
 FN int to_int(float v) { return (int)v; }
 FN float to_float(int v) { return (float)v; }
 FN int float_bits(float v) { return __float_as_int(v); }
@@ -63,6 +71,7 @@ OPERATOR(Ints, int, +)
 OPERATOR(Ints, int, -)
 OPERATOR(Ints, int, *)
 OPERATOR(Ints, int, &)
+OPERATOR(Ints, int, |)
 OPERATOR(Ints, int, >>)
 FN Lanes operator-(Lanes v) { EACH_LANE(Lanes, -v.at[k]); }
 FN Ints operator-(Ints v) { EACH_LANE(Ints, -v.at[k]); }
@@ -73,6 +82,7 @@ FN Ints lane_numbers() { EACH_LANE(Ints, k); }
 FN Ints bits_of(Lanes v) { EACH_LANE(Ints, float_bits(v.at[k])); }
 FN Ints truncated(Lanes v) { EACH_LANE(Ints, (int)v.at[k]); }
 FN Lanes to_lanes(Ints v) { EACH_LANE(Lanes, (float)v.at[k]); }
+FN Lanes rounded(Lanes v) { return (v + 0x1.8p23f) - 0x1.8p23f; } /* sooner than rintf */
 FN Lanes magnitude(Lanes v) { EACH_LANE(Lanes, fabsf(v.at[k])); }
 FN Mask less(Lanes p, Lanes q) { EACH_LANE(Mask, p.at[k] < q.at[k]); }
 FN Mask less_ints(Ints p, Ints q) { EACH_LANE(Mask, p.at[k] < q.at[k]); }
@@ -85,6 +95,26 @@ FN Lanes most(Lanes p, Lanes q) { EACH_LANE(Lanes, fmaxf(p.at[k], q.at[k])); }
 FN Ints least_ints(Ints p, Ints q) { EACH_LANE(Ints, min(p.at[k], q.at[k])); }
 FN Lanes mad(Lanes p, Lanes q, Lanes r) { EACH_LANE(Lanes, fmaf(p.at[k], q.at[k], r.at[k])); }
 FN Lanes root(Lanes v) { EACH_LANE(Lanes, sqrtf(v.at[k])); }
+
+/* The compiler's correctly rounded reciprocal, without its branch for numbers near the ends of the range. */
+FN float inverse(float v) {
+    float guess;
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(guess) : "f"(v));
+    return fmaf(guess, -fmaf(v, guess, -1), guess);
+}
+
+/* A prefetch from outside any allocation does no harm, but takes very long. */
+FN void expect(Field f, Place at) {
+    if (at.ahead != 0)
+        asm volatile("prefetch.global.L2 [%0];" ::"l"(f + (at.i + at.ahead)));
+}
+
+FN void expect_bytes(Field f, Place at) {
+    if (at.ahead != 0)
+        asm volatile("prefetch.global.L2 [%0];" ::"l"((const char *)f + (at.i + at.ahead)));
+}
+
+FN Lanes inverse(Lanes v) { EACH_LANE(Lanes, inverse(v.at[k])); }
 FN Lanes gather(Field f, int i, Ints offsets) { EACH_LANE(Lanes, f[i + k + offsets.at[k]]); }
 
 FN Lanes load(Field f, int i) {
@@ -104,14 +134,20 @@ FN Lanes load_beside(Field f, int i, int dx) {
     EACH_LANE(Lanes, row[2 + dx + k]);
 }
 
-FN Ints load_bytes(Field f, int i) {
-    unsigned word = *(const unsigned *)((const unsigned char *)f + i);
-    EACH_LANE(Ints, (word >> 8 * k) & 255);
+/* The same for a `way` of -1 or 1 that is not a constant. */
+FN Lanes load_towards(Field f, int i, int way) {
+    Lanes own = load(f, i);
+    float side = f[i + (way < 0 ? -1 : LANES)];
+    float row[] = {side, own.at[0], own.at[1], own.at[2], own.at[3], side};
+    EACH_LANE(Lanes, way < 0 ? row[k] : row[k + 2]);
 }
 
-FN Ints load_bytes_beside(Field f, int i, int dx) {
-    Ints own = load_bytes(f, i);
-    EACH_LANE(Ints, k + dx < 0 || k + dx >= LANES ? get_byte(f, i + k + dx) : own.at[(k + dx) & 3]);
+FN unsigned word_at(Field f, int byte) { return *(const unsigned *)((const unsigned char *)f + byte); }
+FN Ints bytes_of(unsigned word) { EACH_LANE(Ints, (word >> 8 * k) & 255); }
+FN Ints load_bytes(Field f, int i) { return bytes_of(word_at(f, i)); }
+
+FN Ints load_bytes_towards(Field f, int i, int way) {
+    return bytes_of(__byte_perm(word_at(f, i), word_at(f, i + LANES * way), way < 0 ? 0x2107 : 0x4321));
 }
 
 FN Lanes load_woven(Field red, Field black, int i, int parity, int dx) {

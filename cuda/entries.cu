@@ -1,93 +1,93 @@
 /* An entry point for each kernel of KERNEL_LIST, which KERNEL_HEADER defines, as the table ENTRY_TABLE. */
-#include "cuda/entries.h"
-
 #include "cuda/dialect.cuh"
+
+#include "cuda/entries.h"
 
 #include "sim/kernels/all.h"
 #include KERNEL_HEADER
 
 enum { WARP = 32, WARPS = BW_CUDA_THREADS / WARP };
 
-/* Caps a kernel's registers so that this many blocks fit on a multiprocessor. Chosen by timing 2, 3 and 4. */
+constexpr int lanes_of(int shape) { return shape == RUNS ? LANES : 1; }
+constexpr int threads_of(int shape) { return shape == PIXELS ? BW_CUDA_THREADS / 2 : BW_CUDA_THREADS; }
+
+/* Caps a kernel's registers so that this many blocks fit on a multiprocessor. Each was chosen by timing. */
 template <typename Args> constexpr int resident_blocks = 2;
 template <> constexpr int resident_blocks<advect_Args> = 4;
 template <> constexpr int resident_blocks<accelerate_Args> = 3;
+template <> constexpr int resident_blocks<curl_Args> = 4;
+template <> constexpr int resident_blocks<polish_Args> = 4;
+template <> constexpr int resident_blocks<relax_Args> = 4;
+template <> constexpr int resident_blocks<residual_Args> = 5;
+template <> constexpr int resident_blocks<refine_Args> = 4;
+template <> constexpr int resident_blocks<coarsen_Args> = 3;
+template <> constexpr int resident_blocks<struct march_Args> = 5;
 
-/* False for threads past the end of the range. */
-template <int shape> FN bool find_place(const bw_range &range, Place &at) {
-    unsigned column, row;
-    if (shape == PIXELS) {
-        column = blockIdx.x * BW_CUDA_TILE_X + threadIdx.x;
-        row = blockIdx.y * BW_CUDA_TILE_Y + threadIdx.y;
-    } else {
-        unsigned n = (blockIdx.x * BW_CUDA_THREADS + threadIdx.x) * (shape == RUNS ? LANES : 1);
-        row = n / range.size[0];
-        column = n - row * range.size[0];
-    }
-    at.x = range.low[0] + column;
-    at.y = range.low[1] + row;
-    at.z = bw_range_plane(&range, range.backward ? gridDim.z - 1 - blockIdx.z : blockIdx.z);
-    at.grid = range.grid;
-    at.other = range.other;
-    at.i = index_of(at.grid, at.x, at.y, at.z);
-    return (shape != PIXELS || column < range.size[0]) && row < range.size[1];
-}
-
-/* Sums take the tree that sim/tally.h describes. Peaks travel as their bits. */
-FN float combined(int slot, float p, float q) {
-    return slot < PEAK_A ? p + q : bits_float(max(float_bits(p), float_bits(q)));
-}
-
-template <int slots> FN void add_reports(const Lanes *report, bw_tally *tally) {
-    __shared__ float warps[TALLY_SLOTS][WARPS];
+/* Peaks travel as their bits. Few warps hold a new one, so the rest only compare theirs with the highest so far. */
+FN void add_peak(Lanes values, unsigned *peak) {
+    unsigned bits = 0;
     UNROLL
-    for (int slot = 0; slot < TALLY_SLOTS; slot++) {
+    for (int k = 0; k < LANES; k++)
+        bits = max(bits, (unsigned)float_bits(values.at[k]) & INT32_MAX);
+    if (!__any_sync(~0u, bits > *peak))
+        return;
+    UNROLL
+    for (int half = WARP / 2; half > 0; half /= 2)
+        bits = max(bits, __shfl_down_sync(~0u, bits, half));
+    if (threadIdx.x % WARP == 0)
+        atomicMax(peak, bits);
+}
+
+/* By the tree that sim/tally.h describes. */
+template <int slots> FN void add_sums(const Lanes *report, bw_tally *tally) {
+    __shared__ float warps[PEAK_A][WARPS];
+    UNROLL
+    for (int slot = 0; slot < PEAK_A; slot++) {
         if (!(slots & SLOT(slot)))
             continue;
-        Lanes v = report[slot];
-        UNROLL
-        for (int k = 0; k < LANES && slot >= PEAK_A; k++)
-            v.at[k] = bits_float(float_bits(v.at[k]) & INT32_MAX);
-        float value = combined(slot, combined(slot, v.at[0], v.at[1]), combined(slot, v.at[2], v.at[3]));
+        const float *v = report[slot].at;
+        float sum = (v[0] + v[1]) + (v[2] + v[3]);
         UNROLL
         for (int half = WARP / 2; half > 0; half /= 2)
-            value = combined(slot, value, __shfl_down_sync(~0u, value, half));
+            sum += __shfl_down_sync(~0u, sum, half);
         if (threadIdx.x % WARP == 0)
-            warps[slot][threadIdx.x / WARP] = value;
+            warps[slot][threadIdx.x / WARP] = sum;
     }
     __syncthreads();
     int slot = threadIdx.x;
-    if (slot >= TALLY_SLOTS || !(slots & SLOT(slot)))
+    if (slot >= PEAK_A || !(slots & SLOT(slot)))
         return;
-    float value = 0;
+    float sum = 0;
     UNROLL
     for (int k = 0; k < WARPS; k++)
-        value = combined(slot, value, warps[slot][k]);
-    if (value == 0)
-        return;
-    if (slot < PEAK_A) {
-        bw_addend addend = bw_addend_of(float_bits(value));
+        sum += warps[slot][k];
+    bw_addend addend = bw_addend_of(float_bits(sum));
+    if (sum != 0)
         atomicAdd((unsigned long long *)&tally->sums[slot][addend.bin], (unsigned long long)addend.amount);
-    } else {
-        atomicMax(&tally->peaks[slot - PEAK_A], (unsigned)float_bits(value));
-    }
 }
 
-#define DEFINE_ENTRY(name, variant)                                                                                  \
-    static __global__ void __launch_bounds__(                                                                        \
-        name##_SHAPE == PIXELS ? BW_CUDA_TILE_X * BW_CUDA_TILE_Y : BW_CUDA_THREADS, resident_blocks<name##_Args>)    \
-        name##_##variant(const bw_range range, const __grid_constant__ name##_Args args, const name##_Fields fields, \
-                         bw_tally *tally) {                                                                          \
-        Place at;                                                                                                    \
-        Lanes report[TALLY_SLOTS] = {};                                                                              \
-        if (find_place<name##_SHAPE>(range, at))                                                                     \
-            name##_body(variant, at, args, fields, report);                                                          \
-        if (name##_TALLIES != 0)                                                                                     \
-            add_reports<name##_TALLIES>(report, tally);                                                              \
+template <int slots> FN void add_reports(const Lanes *report, bw_tally *tally) {
+    UNROLL
+    for (int slot = PEAK_A; slot < TALLY_SLOTS; slot++)
+        if (slots & SLOT(slot))
+            add_peak(report[slot], &tally->peaks[slot - PEAK_A]);
+    if (slots % SLOT(PEAK_A) != 0)
+        add_sums<slots>(report, tally);
+}
+
+#define DEFINE_ENTRY(name, variant)                                                                                    \
+    static __global__ void __launch_bounds__(threads_of(name##_SHAPE), resident_blocks<name##_Args>) name##_##variant( \
+        const Range range, const __grid_constant__ name##_Args args, const name##_Fields fields, bw_tally *tally) {    \
+        Seat seat = seat_of(range, name##_SHAPE == RUNS ? LANES : 1, blockIdx.x, blockIdx.y, blockIdx.z, threadIdx.x); \
+        Lanes report[TALLY_SLOTS] = {};                                                                                \
+        take_turn();                                                                                                   \
+        if (seat.works)                                                                                                \
+            name##_body(variant, seat.at, args, fields, report);                                                       \
+        add_reports<name##_TALLIES>(report, tally);                                                                    \
     }
 #define DEFINE_ENTRIES(name, variants) VARIANTS_##variants(DEFINE_ENTRY, name)
 KERNEL_LIST(DEFINE_ENTRIES)
 
-#define LIST_ENTRY(name, variant) {(const void *)name##_##variant, name##_SHAPE},
+#define LIST_ENTRY(name, variant) {(const void *)name##_##variant, lanes_of(name##_SHAPE), threads_of(name##_SHAPE)},
 #define LIST_ENTRIES(name, variants) VARIANTS_##variants(LIST_ENTRY, name)
 const bw_cuda_entry ENTRY_TABLE[] = {KERNEL_LIST(LIST_ENTRIES)};

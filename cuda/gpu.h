@@ -6,15 +6,6 @@
 
 #include "cuda/entries.h"
 
-/* A launch, or a copy if it has no entry. It is compared as bytes. */
-typedef struct bw_cuda_job {
-    const bw_cuda_entry *entry;
-    size_t bytes;
-    void *fields[BW_MAX_FIELDS];
-    bw_range range;
-    int args[8];
-} bw_cuda_job;
-
 enum { BW_CUDA_MAX_JOBS = 512 };
 
 typedef struct bw_cuda_jobs {
@@ -27,8 +18,10 @@ typedef struct bw_gpu {
     int index;
     cudaStream_t streams[2];
     bw_tally *tally, *published; /* on the device, and pinned */
-    bool holding;
+    bw_fence *tally_fence;
+    bool is_tally_closed, overlaps, holding;
     bw_cuda_jobs held, captured;
+    bw_cuda_job *listed;   /* the captured jobs, on the device */
     cudaGraphExec_t graph; /* of the captured jobs */
 } bw_gpu;
 
@@ -38,6 +31,7 @@ bool bw_gpu_check(bw_gpu *gpu, cudaError_t result);
 /* Makes the device current and starts any jobs held back; NULL if it has failed. */
 bw_gpu *bw_gpu_ready(bw_device *device);
 
+void bw_gpu_start(bw_gpu *gpu, const void *function, const int groups[3], int threads, void **parameters);
 void bw_gpu_launch(bw_device *device, const bw_launch *launch);
 void bw_gpu_copy(bw_device *device, bw_lane lane, bw_address to, bw_address from, size_t bytes);
 void bw_gpu_recurring(bw_device *device, bool on);

@@ -11,23 +11,53 @@ bool bw_gpu_check(bw_gpu *gpu, cudaError_t result) {
     return gpu->base.error.status == BW_OK;
 }
 
-static unsigned blocks_for(int count, int block) { return (unsigned)(count + block - 1) / block; }
+void bw_gpu_start(bw_gpu *gpu, const void *function, const int groups[3], int threads, void **parameters) {
+    cudaLaunchAttribute overlap = {.id = cudaLaunchAttributeProgrammaticStreamSerialization,
+                                   .val.programmaticStreamSerializationAllowed = 1};
+    cudaLaunchConfig_t config = {.gridDim = {groups[0], groups[1], groups[2]},
+                                 .blockDim = {threads, 1, 1},
+                                 .stream = gpu->streams[BW_MAIN],
+                                 .attrs = &overlap,
+                                 .numAttrs = gpu->overlaps};
+    bw_gpu_check(gpu, cudaLaunchKernelExC(&config, function, parameters));
+}
 
 static void start_job(bw_gpu *gpu, const bw_cuda_job *job, const void *args) {
-    if (!job->entry) {
+    if (job->entry)
+        bw_gpu_start(gpu, job->entry->function, job->range.groups, job->entry->threads,
+                     (void *[]){(void *)&job->range, (void *)args, (void *)job->fields, &gpu->tally});
+    else
         bw_gpu_check(
             gpu, cudaMemcpyAsync(job->fields[0], job->fields[1], job->bytes, cudaMemcpyDefault, gpu->streams[BW_MAIN]));
-        return;
+}
+
+/* Makes the job a single group of a convoy's threads, if it is small enough. */
+static bool fit_to_convoy(bw_cuda_job *job) {
+    Range range = job->range;
+    if (!job->entry || !bw_cuda_convoy_takes(job->number))
+        return false;
+    range.plane_bits = __builtin_ctz(BW_CUDA_CONVOY_THREADS);
+    bw_range_deal(&range, job->entry->lanes, BW_CUDA_CONVOY_THREADS);
+    if (range.groups[0] * range.groups[1] * range.groups[2] > 1)
+        return false;
+    job->range = range;
+    job->lanes = job->entry->lanes;
+    return true;
+}
+
+static void start_held(bw_gpu *gpu) {
+    const bw_cuda_job *jobs = gpu->held.jobs;
+    for (int k = 0; k < gpu->held.count;) {
+        int count = 0;
+        while (k + count < gpu->held.count && count < BW_CUDA_LONGEST_CONVOY && jobs[k + count].lanes > 0)
+            count++;
+        if (count > 0)
+            bw_gpu_start(gpu, bw_cuda_convoy, (int[]){1, 1, 1}, BW_CUDA_CONVOY_THREADS,
+                         (void *[]){&(bw_cuda_job *){gpu->listed + k}, &count});
+        else
+            start_job(gpu, &jobs[k], jobs[k].args);
+        k += count > 0 ? count : 1;
     }
-    const int *size = job->range.size, shape = job->entry->shape;
-    dim3 grid = {blocks_for(size[0] * size[1], shape == RUNS ? BW_CHUNK : BW_CUDA_THREADS), 1, size[2]};
-    dim3 block = {BW_CUDA_THREADS, 1, 1};
-    if (shape == PIXELS) {
-        grid = (dim3){blocks_for(size[0], BW_CUDA_TILE_X), blocks_for(size[1], BW_CUDA_TILE_Y), size[2]};
-        block = (dim3){BW_CUDA_TILE_X, BW_CUDA_TILE_Y, 1};
-    }
-    void *parameters[] = {(void *)&job->range, (void *)args, (void *)job->fields, &gpu->tally};
-    bw_gpu_check(gpu, cudaLaunchKernel(job->entry->function, grid, block, parameters, 0, gpu->streams[BW_MAIN]));
 }
 
 static void capture_held(bw_gpu *gpu) {
@@ -35,10 +65,17 @@ static void capture_held(bw_gpu *gpu) {
         bw_gpu_check(gpu, cudaGraphExecDestroy(gpu->graph));
     gpu->graph = NULL;
     gpu->captured = gpu->held;
+    bool has_convoy = false;
+    for (int k = 0; k < gpu->held.count; k++)
+        has_convoy |= fit_to_convoy(&gpu->held.jobs[k]);
+    if (has_convoy) {
+        bw_gpu_check(gpu, cudaMemcpyAsync(gpu->listed, gpu->held.jobs, gpu->held.count * sizeof(bw_cuda_job),
+                                          cudaMemcpyDefault, gpu->streams[BW_MAIN]));
+        bw_gpu_check(gpu, cudaStreamSynchronize(gpu->streams[BW_MAIN]));
+    }
     if (!bw_gpu_check(gpu, cudaStreamBeginCapture(gpu->streams[BW_MAIN], cudaStreamCaptureModeThreadLocal)))
         return;
-    for (const bw_cuda_job *job = gpu->held.jobs; job < gpu->held.jobs + gpu->held.count; job++)
-        start_job(gpu, job, job->args);
+    start_held(gpu);
     cudaGraph_t graph = NULL;
     if (bw_gpu_check(gpu, cudaStreamEndCapture(gpu->streams[BW_MAIN], &graph)))
         bw_gpu_check(gpu, cudaGraphInstantiateWithFlags(&gpu->graph, graph, 0));
@@ -73,7 +110,9 @@ void bw_gpu_launch(bw_device *device, const bw_launch *launch) {
     bw_cuda_job job;
     memset(&job, 0, sizeof job);
     job.entry = (launch->set == BW_SET_sim ? bw_cuda_sim : bw_cuda_render) + launch->entry;
+    job.number = launch->set == BW_SET_sim ? launch->entry : -1;
     job.range = launch->range;
+    bw_range_deal(&job.range, job.entry->lanes, job.entry->threads);
     for (int k = 0; k < launch->field_count; k++)
         job.fields[k] = bw_pointer(launch->fields[k]);
     submit(device, &job, launch->args, launch->args_size);

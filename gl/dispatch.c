@@ -47,9 +47,10 @@ static void bind_block(bw_gl_context *c, int block, bw_address address) {
         c->gl.BindBufferBase(GL_SHADER_STORAGE_BUFFER, block, c->bound[block] = buffer);
 }
 
-static void bind(bw_gl_context *c, const bw_launch *launch, const bw_gl_kernel *kernel, const bw_gl_program *program) {
+static void bind(bw_gl_context *c, const bw_launch *launch, const Range *range, const bw_gl_kernel *kernel,
+                 const bw_gl_program *program) {
     GLint words[4 * BW_GL_LAUNCH_QUADS] = {0};
-    memcpy(words, &launch->range, sizeof launch->range);
+    memcpy(words, range, sizeof *range);
     for (int k = 0, again = 1 + kernel->fields; k < kernel->fields; k++) {
         bind_block(c, 1 + k, launch->fields[k]);
         if (kernel->gathers[k])
@@ -67,17 +68,12 @@ static void bind(bw_gl_context *c, const bw_launch *launch, const bw_gl_kernel *
     }
 }
 
-static int groups_for(int count, int group) { return (count + group - 1) / group; }
-
 void bw_gl_dispatch(bw_gl_context *c, const bw_launch *launch) {
     bw_gl_program *program = &c->programs[launch->set][launch->entry];
     const bw_gl_kernel *kernel = bw_gl_kernel_at(launch->set, launch->entry);
-    const int *size = launch->range.size, threads = threads_for(c, kernel);
-    int groups[3] = {groups_for(size[0] * size[1], threads * (kernel->shape == RUNS ? 4 : 1)), 1, size[2]};
-    if (kernel->shape == PIXELS) {
-        groups[0] = groups_for(size[0], BW_GL_TILE_WIDTH);
-        groups[1] = groups_for(size[1], threads / BW_GL_TILE_WIDTH);
-    }
+    Range range = launch->range;
+    bw_range_deal(&range, kernel->shape == RUNS ? 4 : 1, threads_for(c, kernel));
+    const int *groups = range.groups;
     for (int axis = 0; axis < 3; axis++)
         if (groups[axis] > c->most_groups[axis])
             bw_fail(&c->error, BW_ERROR_DEVICE, "gl:%d runs at most %d work groups along an axis, and %d are needed",
@@ -86,7 +82,7 @@ void bw_gl_dispatch(bw_gl_context *c, const bw_launch *launch) {
         compile(c, launch, program);
     if (c->error.status != BW_OK)
         return;
-    bind(c, launch, kernel, program);
+    bind(c, launch, &range, kernel, program);
     c->gl.DispatchCompute(groups[0], groups[1], groups[2]);
     c->gl.MemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
 }

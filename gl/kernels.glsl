@@ -35,5 +35,11 @@
 #define least_ints min
 #define mad fma
 #define root sqrt
+#define rounded roundEven
+#define inverse(v) (1.0f / (v))
+#define quotient(p, q) int(uint(p) / uint(q))
+#define expect(f, at)
+#define expect_bytes(f, at)
 
+#include "sim/kernels/range.h"
 #include KERNEL_HEADER

@@ -1,10 +1,6 @@
 // The entry point round one kernel.
 
-#if SHAPE == PIXELS
-layout(local_size_x = TILE_WIDTH, local_size_y = TILE_HEIGHT) in;
-#else
 layout(local_size_x = THREADS) in;
-#endif
 
 // Each int or float has the next location, in the order of the struct in C.
 layout(location = LAUNCH_QUADS) uniform KERNEL_ARGS args;
@@ -12,6 +8,8 @@ layout(location = LAUNCH_QUADS) uniform KERNEL_ARGS args;
 Layout layout_at(int w) {
     return Layout(LAUNCH(w), LAUNCH(w + 1), LAUNCH(w + 2), LAUNCH(w + 3), LAUNCH(w + 4), LAUNCH(w + 5), LAUNCH(w + 6));
 }
+
+int[3] three_at(int w) { return int[3](LAUNCH(w), LAUNCH(w + 1), LAUNCH(w + 2)); }
 
 #if TALLIES != 0
 // A bw_tally, with each 64-bit bin as two words.
@@ -66,21 +64,14 @@ void add_reports() {
 #endif
 
 void main() {
-    ivec3 low = ivec3(LAUNCH(0), LAUNCH(1), LAUNCH(2)), size = ivec3(LAUNCH(3), LAUNCH(4), LAUNCH(5));
-    int gap = LAUNCH(6), plane = LAUNCH(7) != 0 ? size.z - 1 - int(gl_WorkGroupID.z) : int(gl_WorkGroupID.z);
-#if SHAPE == PIXELS
-    ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
-#else
-    uint n = gl_GlobalInvocationID.x * (SHAPE == RUNS ? 4u : 1u), row = n / uint(size.x);
-    ivec2 cell = ivec2(n - row * uint(size.x), row);
-#endif
-    Place at = Place(low.x + cell.x, low.y + cell.y, low.z + plane + (2 * plane >= size.z ? gap : 0), 0, layout_at(8),
-                     layout_at(15));
-    at.i = index_of(at.grid, at.x, at.y, at.z);
+    Range range = Range(three_at(0), three_at(3), LAUNCH(6), LAUNCH(7), LAUNCH(8), LAUNCH(9), LAUNCH(10), three_at(11), 0,
+                        layout_at(15), layout_at(22));
+    ivec3 group = ivec3(gl_WorkGroupID);
+    Seat seat = seat_of(range, SHAPE == RUNS ? 4 : 1, group.x, group.y, group.z, int(gl_LocalInvocationIndex));
     for (int k = 0; k < TALLY_SLOTS; k++)
         report[k] = vec4(0);
-    if (cell.x < size.x && cell.y < size.y)
-        KERNEL_BODY(VARIANT, at, args, KERNEL_FIELDS);
+    if (seat.works)
+        KERNEL_BODY(VARIANT, seat.at, args, KERNEL_FIELDS);
 #if TALLIES != 0
     add_reports();
 #endif

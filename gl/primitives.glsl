@@ -1,6 +1,6 @@
 // The primitives of the kernel subset that GLSL has no function for.
 
-// A bw_range, and from START_WORD on the byte at which each field's index 0 lies.
+// A Range, and from START_WORD on the byte at which each field's index 0 lies.
 layout(location = 0) uniform ivec4 launch[LAUNCH_QUADS];
 #define LAUNCH(word) launch[(word) >> 2][(word) & 3]
 #define START(f) LAUNCH(START_WORD + f)
@@ -96,9 +96,15 @@ vec4 load_beside(int f, int i, int dx) {
 
 ivec4 load_bytes(int f, int i) { return (ivec4(get_int(f, i >> 2)) >> 8 * lane_numbers()) & 255; }
 
-ivec4 load_bytes_beside(int f, int i, int dx) {
+vec4 load_towards(int f, int i, int way) {
+    vec4 own = load(f, i), side = load(f, i + 4 * way);
+    return mix(vec4(own.yzw, side.x), vec4(side.w, own.xyz), bvec4(way < 0));
+}
+
+ivec4 load_bytes_towards(int f, int i, int way) {
     ivec4 own = load_bytes(f, i);
-    return dx < 0 ? ivec4(get_byte(f, i - 1), own.xyz) : dx > 0 ? ivec4(own.yzw, get_byte(f, i + 4)) : own;
+    int side = get_byte(f, i + (way < 0 ? -1 : 4));
+    return way < 0 ? ivec4(side, own.xyz) : ivec4(own.yzw, side);
 }
 
 // These choose values and not blocks, since a block's number must be the same in all invocations.

@@ -6,7 +6,7 @@
 #include "sim/error.h"
 #include "sim/kernels/all.h"
 
-_Static_assert(offsetof(bw_range, grid) == 8 * sizeof(int) && sizeof(Layout) == 7 * sizeof(int),
+_Static_assert(offsetof(Range, grid) == 15 * sizeof(int) && sizeof(Layout) == 7 * sizeof(int),
                "main.glsl reads a range by its words");
 
 extern const char bw_glsl_primitives[], bw_glsl_sim[], bw_glsl_render[], bw_glsl_main[];
@@ -43,13 +43,10 @@ void bw_gl_compose(bw_kernel_set set, int entry, int threads, bw_gl_source *sour
                      {"TALLIES", kernel->tallies},
                      {"FIELD_COUNT", kernel->fields},
                      {"THREADS", threads},
-                     {"TILE_WIDTH", BW_GL_TILE_WIDTH},
-                     {"TILE_HEIGHT", threads / BW_GL_TILE_WIDTH},
                      {"GATHERED", (int)gathered_bits(kernel)},
                      {"WORD_BLOCKS", bw_gl_blocks(kernel) - 1 - kernel->fields},
                      {"FIRST_WORD_BLOCK", 1 + kernel->fields},
                      {"RUNS", RUNS},
-                     {"PIXELS", PIXELS},
                      {"TALLY_SLOTS", TALLY_SLOTS},
                      {"PEAK_A", PEAK_A},
                      {"BINS", BW_BINS},

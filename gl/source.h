@@ -4,12 +4,11 @@
 
 #include "sim/device.h"
 
-/* The uniform at location 0 holds a bw_range and then each field's start; the arguments' locations follow it. Block 0
+/* The uniform at location 0 holds a Range and then each field's start; the arguments' locations follow it. Block 0
  * is the tally, and the fields' follow; then those of the gathered fields again, to be read in single words. */
 enum {
-    BW_GL_START_WORD = sizeof(bw_range) / sizeof(int),
-    BW_GL_LAUNCH_QUADS = (BW_GL_START_WORD + BW_MAX_FIELDS + 3) / 4,
-    BW_GL_TILE_WIDTH = 8
+    BW_GL_START_WORD = sizeof(Range) / sizeof(int),
+    BW_GL_LAUNCH_QUADS = (BW_GL_START_WORD + BW_MAX_FIELDS + 3) / 4
 };
 
 typedef struct bw_gl_kernel {
@@ -29,7 +28,7 @@ typedef struct bw_gl_source {
     const char *parts[4]; /* the first is `definitions` */
 } bw_gl_source;
 
-/* `threads` in a work group is a multiple of 16, and at least 96. */
+/* `threads` in a work group is a power of two, and at least 128. */
 void bw_gl_compose(bw_kernel_set set, int entry, int threads, bw_gl_source *source);
 
 #endif

@@ -155,6 +155,7 @@ typedef struct bw_stats {
     int64_t exchanges;                          /* rounds of copies between slabs, in this frame */
     int64_t messages, message_bytes;            /* that the busiest slab sent in them */
     double stage_ms[BW_STAGE_COUNT];            /* in this frame, while bw_sim_time_stages is on */
+    double stage_bytes[BW_STAGE_COUNT];         /* likewise: the least that their kernels must move */
 } bw_stats;
 
 BW_API const bw_stats *bw_sim_stats(const bw_sim *sim);
@@ -198,11 +199,14 @@ typedef struct bw_kernel_time {
     const char *name;
     int variant;
     int64_t launches;
-    double ms;
+    double ms, bytes;
 } bw_kernel_time;
 
 /* While on, the simulation waits for its devices after each stage, which costs little. */
 BW_API void bw_sim_time_stages(bw_sim *sim, bool on);
+
+/* Times a copy of 256 MiB that all slabs share, and gives the bytes read and written in a second. */
+BW_API bw_status bw_sim_copy_speed(bw_sim *sim, double *speed, bw_error *error);
 
 /* While on, each launch is timed, which slows the simulation. Turning it on clears the times. */
 BW_API void bw_sim_profile(bw_sim *sim, bool on);

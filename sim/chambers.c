@@ -1,5 +1,6 @@
 #include "sim/chambers.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,63 +26,70 @@ static bool append(bw_rows *rows, bw_row row) {
 /* ---- Rows ---- */
 
 /* The first cell from x on that is not as `fluid` says. */
-static int skip(const uint8_t *kinds, int x, int count, bool fluid) {
-    const uint64_t bits = 0x0101010101010101U * FLUID;
-    for (uint64_t eight; x + 8 <= count; x += 8) {
-        memcpy(&eight, kinds + x, sizeof eight);
-        if ((eight & bits) != (fluid ? bits : 0))
-            break;
+static int skip(const uint32_t *bits, int x, int count, bool fluid) {
+    for (; x < count; x = (x | 31) + 1) {
+        uint32_t others = (fluid ? ~bits[x / 32] : bits[x / 32]) >> x % 32;
+        if (others)
+            return x + __builtin_ctz(others);
     }
-    while (x < count && !(kinds[x] & FLUID) == !fluid)
-        x++;
-    return x;
+    return count;
 }
 
-static bw_status scan_planes(bw_sim *sim, int slab, int first, int end, bw_rows *rows, bw_error *error) {
+/* Builds the new list in order, from the old one and the lines that have changed. */
+typedef struct Merge {
+    bw_rows old, rows;
+    size_t taken;
+    bool fits;
+} Merge;
+
+static void keep_until(Merge *m, int line) {
+    for (; m->taken < m->old.count && m->old.items[m->taken].line <= line; m->taken++)
+        m->fits = m->fits && (m->old.items[m->taken].line == line || append(&m->rows, m->old.items[m->taken]));
+}
+
+static bw_status scan_slab(bw_sim *sim, int slab, bw_box box, const bw_array *listed, Merge *m, bw_error *error) {
     Layout g = bw_layout_view(&sim->layout, slab);
-    first = first > g.first ? first : g.first;
-    end = end < g.first + g.count ? end : g.first + g.count;
+    int first = box.low[2] > g.first ? box.low[2] : g.first, words = box.high[0];
+    int end = box.high[2] < g.first + g.count ? box.high[2] : g.first + g.count;
     if (first >= end)
         return BW_OK;
-    size_t bytes = (size_t)(end - first) * g.plane;
-    uint8_t *kinds = malloc(bytes);
-    if (!kinds)
+    int64_t plane = (int64_t)words * (box.high[1] - box.low[1]);
+    size_t bytes = (end - first) * plane * sizeof(uint32_t);
+    uint32_t *bits = malloc(bytes), *own = bits;
+    if (!bits)
         return out_of_memory(error);
     bw_device *device = bw_team_device(&sim->team, slab);
-    device->backend->download(device, BW_MAIN, kinds,
-                              bw_array_address(&sim->kinds, slab, (int64_t)(first - g.first) * g.plane), bytes);
+    device->backend->download(device, BW_MAIN, bits, bw_array_address(listed, slab, (first - g.first) * plane), bytes);
     bw_status status = bw_team_finish(&sim->team, error);
-    for (int line = first * g.ny; line < end * g.ny && status == BW_OK; line++) {
-        const uint8_t *own = kinds + (size_t)(line / g.ny - first) * g.plane + (size_t)(line % g.ny) * g.pitch;
-        for (int x = skip(own, 0, g.nx, false); x < g.nx && status == BW_OK;) {
-            bw_row row = {line, x, skip(own, x, g.nx, true)};
-            status = append(rows, row) ? BW_OK : out_of_memory(error);
-            x = skip(own, row.end, g.nx, false);
+    for (int z = first; z < end && status == BW_OK; z++)
+        for (int line = z * g.ny + box.low[1]; line < z * g.ny + box.high[1]; line++, own += words) {
+            keep_until(m, line);
+            for (int x = skip(own, 0, g.nx, false); x < g.nx;) {
+                bw_row row = {line, x, skip(own, x, g.nx, true)};
+                m->fits = m->fits && append(&m->rows, row);
+                x = skip(own, row.end, g.nx, false);
+            }
         }
-    }
-    free(kinds);
+    free(bits);
     return status;
 }
 
-static bw_status keep_planes(const bw_sim *sim, int first, int end, bw_rows *rows, bw_error *error) {
-    const bw_rows *old = &sim->chambers.own;
-    int ny = sim->layout.cells[1];
-    for (size_t k = 0; k < old->count; k++)
-        if (old->items[k].line >= first * ny && old->items[k].line < end * ny && !append(rows, old->items[k]))
-            return out_of_memory(error);
-    return BW_OK;
-}
-
-static bw_status rescan(bw_sim *sim, int first, int end, bw_error *error) {
-    bw_rows rows = {0};
-    bw_status status = keep_planes(sim, 0, first, &rows, error);
+static bw_status rescan(bw_sim *sim, bw_box box, bw_error *error) {
+    bw_chambers *c = &sim->chambers;
+    Merge merge = {c->own, {c->spare.items, 0, c->spare.capacity}, .fits = true};
+    bw_array *listed = bw_pool_take(&sim->pool);
+    box.low[0] = 0;
+    box.high[0] = (sim->layout.cells[0] + 31) / 32;
+    bw_list_fluid(&sim->team, 0, box, (list_fluid_Args){box.high[0], box.low[1], box.high[1] - box.low[1]},
+                  (list_fluid_Fields){listed, &sim->kinds});
+    bw_status status = BW_OK;
     for (int s = sim->team.begin; s < sim->team.end && status == BW_OK; s++)
-        status = scan_planes(sim, s, first, end, &rows, error);
-    if (status == BW_OK)
-        status = keep_planes(sim, end, sim->layout.cells[2], &rows, error);
-    free(sim->chambers.own.items);
-    sim->chambers.own = rows;
-    return status;
+        status = scan_slab(sim, s, box, listed, &merge, error);
+    bw_pool_give(&sim->pool, listed);
+    keep_until(&merge, INT_MAX);
+    c->spare = c->own;
+    c->own = merge.rows;
+    return status == BW_OK && !merge.fits ? out_of_memory(error) : status;
 }
 
 /* Every rank's rows, for the caller to free. */
@@ -119,7 +127,7 @@ static void join(int *parents, int p, int q) {
 
 static void join_lines(const bw_row *rows, const int *starts, int *parents, int line, int other) {
     for (int p = starts[line], q = starts[other]; p < starts[line + 1] && q < starts[other + 1];) {
-        if (rows[p].first < rows[q].end && rows[q].first < rows[p].end)
+        if (parents[p + 1] != parents[q + 1] && rows[p].first < rows[q].end && rows[q].first < rows[p].end)
             join(parents, p + 1, q + 1);
         *(rows[p].end < rows[q].end ? &p : &q) += 1;
     }
@@ -128,17 +136,18 @@ static void join_lines(const bw_row *rows, const int *starts, int *parents, int 
 static void join_rows(const bw_sim *sim, const bw_rows *all, int *starts, int *parents) {
     const int *n = sim->layout.cells;
     const bool *periodic = sim->layout.periodic;
-    for (int k = 0; k < (int)all->count; k++) {
-        bw_row row = all->items[k];
-        int y = row.line % n[1], z = row.line / n[1];
-        const bool touches[6] = {row.first == 0, row.end == n[0], y == 0, y == n[1] - 1, z == 0, z == n[2] - 1};
-        parents[k + 1] = k + 1;
-        starts[row.line + 1]++;
-        for (int side = 0; side < 6; side++)
-            parents[k + 1] = touches[side] && sim->walls.side[side] == WALL_OPEN ? 0 : parents[k + 1];
-    }
-    for (int line = 0; line < n[1] * n[2]; line++)
-        starts[line + 1] += starts[line];
+    bool open[6];
+    for (int side = 0; side < 6; side++)
+        open[side] = sim->walls.side[side] == WALL_OPEN;
+    for (int z = 0, line = 0, k = 0; z < n[2]; z++)
+        for (int y = 0; y < n[1]; y++, starts[++line] = k) {
+            bool is_open =
+                (open[2] && y == 0) || (open[3] && y == n[1] - 1) || (open[4] && z == 0) || (open[5] && z == n[2] - 1);
+            for (; k < (int)all->count && all->items[k].line == line; k++)
+                parents[k + 1] =
+                    is_open || (open[0] && all->items[k].first == 0) || (open[1] && all->items[k].end == n[0]) ? 0
+                                                                                                               : k + 1;
+        }
     for (int z = 0, line = 0; z < n[2]; z++)
         for (int y = 0; y < n[1]; y++, line++) {
             int first = starts[line], last = starts[line + 1] - 1;
@@ -238,8 +247,8 @@ static bw_status label(bw_sim *sim, const bw_rows *all, bw_error *error) {
     return status;
 }
 
-bw_status bw_find_chambers(bw_sim *sim, int first, int end, bw_error *error) {
-    BW_TRY(rescan(sim, first, end, error));
+bw_status bw_find_chambers(bw_sim *sim, bw_box box, bw_error *error) {
+    BW_TRY(rescan(sim, box, error));
     if (!sim->team.cluster)
         return label(sim, &sim->chambers.own, error);
     bw_rows all = {0};
@@ -293,4 +302,5 @@ bw_status bw_balance_chambers(bw_sim *sim, bw_array *const velocity[3], bw_error
 void bw_chambers_destroy(bw_chambers *chambers, bw_team *team) {
     release_tables(chambers, team);
     free(chambers->own.items);
+    free(chambers->spare.items);
 }

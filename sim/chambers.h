@@ -16,7 +16,7 @@ typedef struct bw_rows {
 } bw_rows;
 
 typedef struct bw_chambers {
-    bw_rows own; /* of this process's slabs, in order */
+    bw_rows own, spare; /* of this process's slabs, in order; and room for the next list */
     /* The rows of all sealed chambers. Each slab has `capacity` places, here and in its plane of the tables. */
     int count, capacity;
     int *numbers, *lengths; /* of each row's chamber, and of the row; a free place has no length */
@@ -25,8 +25,8 @@ typedef struct bw_chambers {
     bw_array rows, sums;
 } bw_chambers;
 
-/* After the planes from `first` up to `end` have changed. */
-bw_status bw_find_chambers(bw_sim *sim, int first, int end, bw_error *error);
+/* After the cells in the box have changed. */
+bw_status bw_find_chambers(bw_sim *sim, bw_box box, bw_error *error);
 bw_status bw_balance_chambers(bw_sim *sim, bw_array *const velocity[3], bw_error *error);
 void bw_chambers_destroy(bw_chambers *chambers, bw_team *team);
 

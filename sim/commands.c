@@ -105,6 +105,10 @@ void bw_driver_execute(bw_driver *d, const bw_command *command) {
     case BW_RECURRING:
         backend->recurring(d->device, command->recurring);
         break;
+    case BW_CLOSE_TALLY:
+        if (backend->close_tally)
+            backend->close_tally(d->device);
+        break;
     case BW_COLLECT:
         d->tally = (bw_tally){0};
         backend->collect(d->device, &d->tally);

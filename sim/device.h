@@ -6,6 +6,7 @@
 #define BW_DEVICE_H
 
 #include "billow.h"
+#include "sim/kernels/range.h"
 #include "sim/tally.h"
 
 enum { BW_MAX_FIELDS = 16, BW_MAX_ARGS = 1024 /* bytes */ };
@@ -20,18 +21,10 @@ typedef struct bw_address {
     size_t offset;
 } bw_address;
 
-/* The cells that a launch covers. For a RUNS kernel, X starts at 0 and spans a multiple of MAX_LANES. */
-typedef struct bw_range {
-    int low[3], size[3];
-    int gap;      /* planes left out between the first half of them and the second */
-    int backward; /* a hint to start from the last plane, which the cache may still hold */
-    Layout grid, other;
-} bw_range;
-
 typedef struct bw_launch {
     bw_kernel_set set;
     int entry; /* the variant's place in the set's list */
-    bw_range range;
+    Range range;
     int args[BW_MAX_ARGS / sizeof(int)];
     size_t args_size;
     int field_count;
@@ -91,6 +84,8 @@ struct bw_backend {
     /* Holds the calling thread, which may be any. */
     bw_status (*wait)(bw_fence *fence, bw_error *error);
 
+    /* Optional: no kernel will report before the next `collect`, which may then leave later work running. */
+    void (*close_tally)(bw_device *device);
     /* Waits for the work so far, and moves what its kernels reported into `tally`. */
     void (*collect)(bw_device *device, bw_tally *tally);
 
@@ -109,8 +104,11 @@ bool bw_is_auto(const char *list);
 bw_status bw_choose_devices(const char *list, bw_device_choice choices[BW_MAX_SLABS], int *count, bw_error *error);
 bw_status bw_describe_device(bw_device_choice choice, bw_device_info *info, bw_error *error);
 
+/* Fits the range's tile to it and to groups of so many threads, a power of two, and counts the groups. */
+void bw_range_deal(Range *range, int lanes, int threads);
+
 /* The plane that comes k-th in a range. */
-BW_ANYWHERE int bw_range_plane(const bw_range *range, int k) {
+static inline int bw_range_plane(const Range *range, int k) {
     return range->low[2] + k + (2 * k >= range->size[2] ? range->gap : 0);
 }
 

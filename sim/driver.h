@@ -26,6 +26,7 @@ typedef struct bw_message {
 typedef enum bw_command_type {
     BW_LAUNCH,
     BW_RECURRING,
+    BW_CLOSE_TALLY,
     BW_COLLECT, /* into the driver's tally */
     BW_MESSAGE, /* adds to the next exchange; within one slab, copies at once */
     BW_POST,    /* starts an exchange */

@@ -1,4 +1,5 @@
 /* Fields to and from the host. */
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -189,8 +190,13 @@ bw_status bw_set_field(bw_sim *sim, bw_field field, const float *values, double 
 }
 
 static bw_status check_values(bw_field field, const float *values, size_t count, bw_error *error) {
+    float least = field == BW_FIELD_DENSITY || field == BW_FIELD_FUEL ? 0 : -FLT_MAX;
+    /* With no way out of the first loop, the compiler takes many values at once. */
+    int all_good = 1;
     for (size_t i = 0; i < count; i++)
-        if (!isfinite(values[i]) || ((field == BW_FIELD_DENSITY || field == BW_FIELD_FUEL) && values[i] < 0))
+        all_good &= (values[i] >= least) & (values[i] <= FLT_MAX);
+    for (size_t i = 0; i < count && !all_good; i++)
+        if (!(values[i] >= least && values[i] <= FLT_MAX))
             return bw_fail(error, BW_ERROR_INPUT, "%s cannot be %g, as it is at index %zu", bw_field_name(field),
                            values[i], i);
     return BW_OK;

@@ -46,7 +46,8 @@ static void random_direction(uint64_t *state, int k, int count, double direction
     direction[2] = sqrt(1 - height * height) * sin(turn);
 }
 
-/* Two eddies make a wavelength. The waves' sum has an RMS of 1. */
+/* Two eddies make a wavelength. A wave's height lies across its turns, so it is the curl of another. The waves' sum
+ * has an RMS of 1. */
 static Wave wave_of(const bw_sim *sim, const bw_force *force, int k, double time) {
     const double most_turns = 0.3;
     uint64_t state = bw_hash(bw_hash(~sim->scene.seed, force - sim->scene.forces), k);
@@ -64,7 +65,12 @@ static Wave wave_of(const bw_sim *sim, const bw_force *force, int k, double time
         height[axis] = slope[(axis + 1) % 3] * other[(axis + 2) % 3] - slope[(axis + 2) % 3] * other[(axis + 1) % 3];
     /* Paces spread evenly over a turn, so that the pattern is a new one after each unit of time. */
     double phase = next_random(&state), pace = (7 * k % WAVES + next_random(&state)) / WAVES - 0.5;
-    return (Wave){bw_vec(turns, 1), bw_vec(height, sqrt(2.0 / WAVES) / fmax(bw_length(height), 1e-30)),
+    double scale = sqrt(2.0 / WAVES) / fmax(bw_length(height), 1e-30), cosine[3], sine[3];
+    for (int axis = 0; axis < 3; axis++) {
+        cosine[axis] = height[axis] * cos(M_PI * turns[axis]);
+        sine[axis] = height[axis] * slope[axis];
+    }
+    return (Wave){bw_vec(turns, 1), bw_vec(cosine, scale), bw_vec(sine, scale),
                   (float)fmod(phase + pace * force->speed * time, 1)};
 }
 

@@ -47,7 +47,9 @@ static bw_status measure(bw_sim *sim, bw_error *error) {
 static bw_status project(bw_sim *sim, bw_error *error) {
     BW_TRY(bw_drive_closed_faces(sim, error));
     double start = bw_milliseconds();
+    bw_begin_stages(sim);
     BW_TRY(bw_project_velocity(sim, sim->velocity, sim->plan.grid.cell_size, error));
+    bw_end_stage(sim, BW_STAGE_PRESSURE);
     sim->stats.ms += bw_milliseconds() - start;
     sim->velocity_is_projected = true;
     return measure(sim, error);
@@ -130,7 +132,8 @@ static bw_status step(bw_sim *sim, bw_error *error) {
     if (!sim->is_mid_frame)
         begin_frame(sim);
     uint64_t exchanges = sim->team.exchanges;
-    double start = sim->stage_start = bw_milliseconds();
+    double start = bw_milliseconds();
+    bw_begin_stages(sim);
     BW_TRY(take_pair(sim, error));
     sim->stats.ms += bw_milliseconds() - start;
     sim->stats.exchanges += (int64_t)(sim->team.exchanges - exchanges);

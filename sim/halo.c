@@ -51,7 +51,7 @@ static void wrap_sides(bw_team *team, bw_array *array) {
         box.high[axis] = layout->border[axis];
         /* Filling ghost cells leaves the twin's as good as they were. */
         bw_reach twin_fresh = array->twin ? array->twin->fresh : BW_HERE;
-        bw_wrap(team, axis, box, (wrap_Args){layout->kind == BW_BOARD ? array->colour : -1},
+        bw_wrap(team, axis, box, (wrap_Args){layout->kind == BW_BOARD ? array->colour : -1, array->element == 1},
                 (wrap_Fields){array, array->twin});
         if (array->twin)
             array->twin->fresh = twin_fresh;
@@ -73,7 +73,7 @@ void bw_refresh_halos(bw_exchange *exchange, const bw_use *uses, int count) {
         use->array->fresh = use->reach;
         for (int s = 0; s < exchange->team->count; s++) {
             Layout own = bw_layout_view(use->array->layout, s);
-            int depth = use->reach == BW_FAR ? REACH : 1, end = own.first + own.count;
+            int depth = bw_reach_planes(use->array, use->reach), end = own.first + own.count;
             fetch_planes(exchange, use->array, s, own.first - depth, own.first);
             fetch_planes(exchange, use->array, s, end, end + depth);
         }

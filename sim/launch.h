@@ -20,7 +20,7 @@ typedef struct bw_use {
 
 typedef struct bw_call {
     bw_kernel_set set;
-    int entry, variant, shape;
+    int entry, variant, shape, tallies;
     const char *name;
     const void *args;
     size_t args_size;
@@ -31,20 +31,20 @@ typedef struct bw_call {
 void bw_team_launch(bw_team *team, const bw_call *call, const bw_box *box);
 
 #define BW_USE(access, name, reach) {fields.name, BW_##access, (bw_reach)(reach)},
-enum { HERE = BW_HERE, FLAT = BW_FLAT, NEAR = BW_NEAR, FAR = BW_FAR };
+enum { EDITED = BW_EDITED, HERE = BW_HERE, FLAT = BW_FLAT, NEAR = BW_NEAR, FAR = BW_FAR };
 
 #define BW_ENTRY(name, variant) BW_ENTRY_##name##_##variant,
 #define BW_ENTRIES(name, variants) VARIANTS_##variants(BW_ENTRY, name)
 
-#define BW_LAUNCHER(set, name)                                                                                      \
-    static inline void bw_##name(bw_team *team, int variant, bw_box box, name##_Args args, name##_Fields fields) {  \
-        const bw_use uses[] = {name##_FIELDS(BW_USE)};                                                              \
-        _Static_assert(sizeof args <= BW_MAX_ARGS, #name " has too many arguments");                                \
-        _Static_assert(sizeof uses / sizeof *uses <= BW_MAX_FIELDS, #name " has too many fields");                  \
-        bw_team_launch(team,                                                                                        \
-                       &(bw_call){BW_SET_##set, BW_ENTRY_##name##_0 + variant, variant, name##_SHAPE, #name, &args, \
-                                  sizeof args, uses, sizeof uses / sizeof *uses},                                   \
-                       &box);                                                                                       \
+#define BW_LAUNCHER(set, name)                                                                                        \
+    static inline void bw_##name(bw_team *team, int variant, bw_box box, name##_Args args, name##_Fields fields) {    \
+        const bw_use uses[] = {name##_FIELDS(BW_USE)};                                                                \
+        _Static_assert(sizeof args <= BW_MAX_ARGS, #name " has too many arguments");                                  \
+        _Static_assert(sizeof uses / sizeof *uses <= BW_MAX_FIELDS, #name " has too many fields");                    \
+        bw_team_launch(team,                                                                                          \
+                       &(bw_call){BW_SET_##set, BW_ENTRY_##name##_0 + variant, variant, name##_SHAPE, name##_TALLIES, \
+                                  #name, &args, sizeof args, uses, sizeof uses / sizeof *uses},                       \
+                       &box);                                                                                         \
     }
 
 #define BW_SIM_LAUNCHER(name, variants) BW_LAUNCHER(sim, name)

@@ -12,10 +12,13 @@ bw_layout bw_layout_make(bw_layout_kind kind, const int cells[3], const bool per
         /* Beyond an open wall lie a cell and that cell's far face. */
         if (kind == BW_CELLS)
             layout.border[axis] = layout.periodic[axis] || axis == 2 ? REACH : 2;
+        else if (kind == BW_BOARD) /* between walls, the ghost rows of two planes make one border */
+            layout.border[axis] = axis == 1 && !layout.periodic[axis] ? 1 : BOARD_REACH;
         else
-            layout.border[axis] = kind == BW_LAYERS && axis == 2 ? REACH : kind == BW_BOARD;
+            layout.border[axis] = kind == BW_LAYERS && axis == 2 ? REACH : 0;
     }
-    int row = (kind == BW_BOARD ? cells[0] / 2 : cells[0]) + 2 * layout.border[0];
+    int row = cells[0] + 2 * layout.border[0];
+    row = kind == BW_BOARD ? (row + 1) / 2 : row;
     layout.pitch = (int)bw_round_up(row, kind >= BW_LAYERS ? 1 : MAX_LANES);
     layout.plane = bw_round_up((int64_t)layout.pitch * (cells[1] + 2 * layout.border[1]),
                                kind >= BW_LAYERS ? 1 : CACHE_LINE_FLOATS);
@@ -36,17 +39,18 @@ Layout bw_layout_view(const bw_layout *layout, int slab) {
                     end - first};
 }
 
-/* Kernels run over padding too, and their unused reads from there must stay in the buffer. */
-static int spare_planes(const bw_layout *layout) {
-    return layout->kind == BW_CELLS ? REACH + 1 : layout->kind == BW_BOARD ? 3 : layout->border[2];
+/* Elements at each end of a slab. Kernels run over padding too, and their unused reads must stay in the buffer. */
+static int64_t spare_of(const bw_layout *layout) {
+    return layout->plane * (layout->border[2] + (layout->kind == BW_BOARD)) +
+           (layout->kind == BW_CELLS ? CACHE_LINE_FLOATS : 0);
 }
 
 int64_t bw_layout_size(const bw_layout *layout, int slab) {
-    return layout->plane * (bw_layout_view(layout, slab).count + 2 * spare_planes(layout));
+    return layout->plane * bw_layout_view(layout, slab).count + 2 * spare_of(layout);
 }
 
 int64_t bw_layout_start(const bw_layout *layout) {
-    return layout->plane * spare_planes(layout) + (int64_t)layout->border[1] * layout->pitch;
+    return spare_of(layout) + (int64_t)layout->border[1] * layout->pitch;
 }
 
 bw_box bw_box_cells(const bw_layout *grid) {
@@ -66,8 +70,8 @@ bw_box bw_box_padded(const bw_layout *grid) {
     box.low[1] -= grid->periodic[1] ? 1 : grid->border[1];
     box.high[1] += grid->periodic[1] ? 0 : grid->border[1];
     if (!grid->periodic[2] && grid->kind < BW_LAYERS) {
-        box.low[2] -= 1;
-        box.high[2] += grid->kind == BW_CELLS ? 2 : 1;
+        box.low[2] -= grid->kind == BW_CELLS ? 1 : BOARD_REACH;
+        box.high[2] += 2;
     }
     return box;
 }

@@ -1,5 +1,7 @@
 #include "sim/multigrid.h"
 
+#include <math.h>
+
 #include "sim/error.h"
 #include "sim/halo.h"
 
@@ -8,8 +10,16 @@
 enum { SMALL_LEVEL = 64 * 64 * 64, SMALL_SHARE = 64, COARSEST_SIDE = 2 };
 
 /* With black solved exactly after each pass, a red pass is a Jacobi step on the red cells' own equation, whose rough
- * modes have eigenvalues from 5/9 to 1. These are Chebyshev's rates for a slightly wider band. */
-static const float rates[] = {1.1f, 2.0f};
+ * modes have eigenvalues from 5/9 to 1. The rates are Chebyshev's, for a band that widens with their number. */
+typedef struct Smoothing {
+    int passes;
+    float rates[4];
+    double gain; /* that a cycle in open air can count on, with this on the finest level */
+} Smoothing;
+
+static const Smoothing smoothings[] = {
+    {1, {1.5f}, 3}, {2, {1.1f, 2.1f}, 10}, {3, {1.03f, 1.3f, 2.1f}, 26}, {4, {1.03f, 1.25f, 1.8f, 2.6f}, 60}};
+enum { BRIEF, USUAL, LONG };
 
 int bw_split_levels(const int cells[3], int slabs) {
     int64_t all = (int64_t)cells[0] * cells[1] * cells[2];
@@ -56,7 +66,9 @@ void bw_multigrid_create(bw_multigrid *grid, bw_team *team, const bw_layout *cel
         bw_split split = bw_split_coarsened(&cells->split, 1 << depth);
         level->layout = bw_layout_make(BW_BOARD, sides, cells->periodic, depth < split_levels ? &split : NULL);
         create_colours(team, level->low, &level->layout, depth == 0 ? 1 : sizeof(int));
-        if (depth > 0) {
+        if (depth == 0) {
+            create_colours(team, grid->shares, &level->layout, 1);
+        } else {
             create_colours(team, level->high, &level->layout, sizeof(int));
             create_colours(team, level->guess, &level->layout, sizeof(float));
             create_colours(team, level->source, &level->layout, sizeof(float));
@@ -66,6 +78,8 @@ void bw_multigrid_create(bw_multigrid *grid, bw_team *team, const bw_layout *cel
 }
 
 void bw_multigrid_destroy(bw_multigrid *grid, bw_team *team) {
+    for (int colour = RED; colour <= BLACK; colour++)
+        bw_array_destroy(team, &grid->shares[colour]);
     for (bw_level *level = grid->levels; level < grid->levels + grid->count; level++)
         for (int colour = RED; colour <= BLACK; colour++) {
             bw_array_destroy(team, &level->low[colour]);
@@ -87,8 +101,9 @@ static bool is_last_split(const bw_level *level) { return !level->layout.whole &
 
 void bw_multigrid_prepare(bw_multigrid *grid, bw_team *team, bw_array *kinds, Walls walls, bw_box changed) {
     bw_level *finest = grid->levels;
-    bw_mark_faces(team, 0, bw_box_with(changed, &finest->layout), (mark_faces_Args){0},
-                  (mark_faces_Fields){&finest->low[RED], &finest->low[BLACK], kinds});
+    bw_mark_faces(
+        team, 0, bw_box_with(changed, &finest->layout), (mark_faces_Args){0},
+        (mark_faces_Fields){&finest->low[RED], &finest->low[BLACK], &grid->shares[RED], &grid->shares[BLACK], kinds});
     for (bw_level *fine = finest, *coarse = fine + 1; coarse < finest + grid->count; fine++, coarse++) {
         bw_split shares;
         bw_array *faces[] = {&coarse->low[RED], &coarse->low[BLACK], &coarse->high[RED], &coarse->high[BLACK]};
@@ -112,8 +127,11 @@ static void relax(bw_multigrid *grid, bw_team *team, int depth, int inputs, bw_b
                   relax_Args args) {
     bw_level *level = &grid->levels[depth];
     int own = args.colour;
-    bw_relax(team, (source ? inputs : FROM_OTHER) + (depth > 0), bw_box_padded(&level->layout), args,
-             (relax_Fields){values.colour[own], values.colour[1 - own], source, &level->low[own], &level->high[own]});
+    /* Only the finest level's arrays come from the pool, with something else in their padding. */
+    bw_relax(team, (source ? inputs : FROM_OTHER) + (depth > 0),
+             depth > 0 ? bw_box_runs(&level->layout) : bw_box_padded(&level->layout), args,
+             (relax_Fields){values.colour[own], inputs == FROM_SOURCE && source ? NULL : values.colour[1 - own], source,
+                            &level->low[own], &level->high[own]});
 }
 
 void bw_multigrid_solve_black(bw_multigrid *grid, bw_team *team, bw_board values, bw_array *source) {
@@ -128,6 +146,7 @@ typedef struct Cycle {
 
 static void smooth(const Cycle *cycle, int depth, bw_board guess, bw_board source, bool from_zero) {
     bool clash = guess.colour[BLACK]->twin;
+    const Smoothing *smoothing = &smoothings[from_zero && !cycle->symmetric && !clash ? BRIEF : USUAL];
     /* Starting with black as the cycle ends makes it symmetric. Where the colours clash, black reads black. */
     bool has_black = !from_zero || clash || (cycle->symmetric && source.colour[BLACK]);
     if (has_black)
@@ -136,45 +155,97 @@ static void smooth(const Cycle *cycle, int depth, bw_board guess, bw_board sourc
     if (from_zero && clash)
         bw_fill(cycle->team, 0, bw_box_padded(guess.colour[RED]->layout), (fill_Args){0},
                 (fill_Fields){guess.colour[RED]});
-    for (int k = 0; k < BW_COUNT(rates); k++) {
+    for (int k = 0; k < smoothing->passes; k++) {
         int inputs = k > 0 || !from_zero ? FROM_BOTH_AND_OWN : has_black ? FROM_BOTH : FROM_SOURCE;
         relax(cycle->grid, cycle->team, depth, inputs, guess, source.colour[RED],
-              (relax_Args){RED, clash ? 1 : rates[k]});
+              (relax_Args){RED, clash ? 1 : smoothing->rates[k]});
         relax(cycle->grid, cycle->team, depth, FROM_BOTH, guess, source.colour[BLACK], (relax_Args){BLACK, 1});
     }
+}
+
+static bw_box parent_runs(const bw_level *fine, bw_split *shares) {
+    bw_box parents = parents_of(fine, shares);
+    parents.high[0] = bw_box_runs(&fine->layout).high[0];
+    return parents;
+}
+
+static void refine(const Cycle *cycle, bw_level *fine, int variant, bw_array *guess) {
+    bw_level *coarse = fine + 1;
+    bw_split shares;
+    bw_box parents = parent_runs(fine, &shares), children = bw_box_padded(&fine->layout);
+    for (int axis = 0; axis < 3 && variant == ONTO_NOTHING; axis++) {
+        parents.low[axis] = -(children.low[axis] < 0);
+        parents.high[axis] = axis == 0 ? children.high[0] : (children.high[axis] + 1) / 2;
+    }
+    bw_refine(cycle->team, variant, parents, (refine_Args){guess->colour, cycle->symmetric ? 0 : 0.125f},
+              (refine_Fields){guess, variant == 1 ? NULL : &fine->low[guess->colour], &coarse->guess[RED],
+                              &coarse->guess[BLACK], &coarse->low[RED], &coarse->low[BLACK], &coarse->high[RED],
+                              &coarse->high[BLACK]});
+}
+
+static void cycle_from(const Cycle *cycle, int depth, bw_board guess, bw_board source);
+
+/* From the next level's source to its guess. */
+static void solve_coarser(const Cycle *cycle, int depth, const bw_split *shares) {
+    bw_level *fine = &cycle->grid->levels[depth];
+    bw_board source = board_of(fine[1].source);
+    if (is_last_split(fine)) {
+        bw_share(cycle->team, source.colour, 2, shares);
+        bw_team_recurring(cycle->team, true);
+    }
+    cycle_from(cycle, depth + 1, board_of(fine[1].guess), source);
+    if (is_last_split(fine))
+        bw_team_recurring(cycle->team, false);
 }
 
 static void cycle_from(const Cycle *cycle, int depth, bw_board guess, bw_board source) {
     smooth(cycle, depth, guess, source, true);
     if (depth + 1 < cycle->grid->count) {
-        bw_team *team = cycle->team;
         bw_level *fine = &cycle->grid->levels[depth], *coarse = fine + 1;
-        bw_board coarse_source = board_of(coarse->source);
         /* Black has no residual now and is solved next, so it takes part only where the colours clash. */
         int colours = guess.colour[BLACK]->twin ? 2 : 1;
         bw_split shares;
-        bw_box parents = parents_of(fine, &shares);
-        parents.high[0] = (int)bw_round_up(parents.high[0], MAX_LANES);
         for (int c = 0; c < colours; c++)
-            bw_coarsen(team, depth > 0, parents, (coarsen_Args){c},
+            bw_coarsen(cycle->team, depth > 0, parent_runs(fine, &shares), (coarsen_Args){c},
                        (coarsen_Fields){&coarse->source[RED], &coarse->source[BLACK], guess.colour[c],
                                         guess.colour[1 - c], source.colour[c], &fine->low[c], &fine->high[c]});
-        if (is_last_split(fine)) {
-            bw_share(team, coarse_source.colour, 2, &shares);
-            bw_team_recurring(team, true);
-        }
-        cycle_from(cycle, depth + 1, board_of(coarse->guess), coarse_source);
-        if (is_last_split(fine))
-            bw_team_recurring(team, false);
+        solve_coarser(cycle, depth, &shares);
         for (int c = 0; c < colours; c++)
-            bw_refine(team, 0, bw_box_with(bw_box_runs(&fine->layout), &coarse->layout),
-                      (refine_Args){c, cycle->symmetric ? 0 : 0.25f},
-                      (refine_Fields){guess.colour[c], &coarse->guess[RED], &coarse->guess[BLACK], &coarse->low[RED],
-                                      &coarse->low[BLACK], &coarse->high[RED], &coarse->high[BLACK]});
+            refine(cycle, fine, depth > 0, guess.colour[c]);
     }
     smooth(cycle, depth, guess, source, false);
 }
 
+void bw_multigrid_begin(bw_multigrid *grid, bw_team *team, bw_array *residual) {
+    bw_split shares;
+    bw_condense(team, 0, parent_runs(grid->levels, &shares), (condense_Args){0},
+                (condense_Fields){&grid->levels[1].source[RED], &grid->levels[1].source[BLACK], residual});
+    solve_coarser(&(Cycle){grid, team, false}, 0, &shares);
+}
+
+/* Works on red cells alone, to and fro between the guess's two arrays. With no `sum`, the answer is left in red. */
+void bw_multigrid_end(bw_multigrid *grid, bw_team *team, bw_array *sum, bw_array *residual, bw_board guess,
+                      double gain) {
+    const Smoothing *smoothing = &smoothings[LONG];
+    for (int k = BW_COUNT(smoothings) - 1; k >= 0 && smoothings[k].gain >= gain; k--)
+        smoothing = &smoothings[k];
+    bw_array borrowed = *guess.colour[BLACK], *arrays[] = {guess.colour[RED], &borrowed};
+    borrowed.colour = RED;
+    refine(&(Cycle){grid, team, false}, grid->levels, ONTO_NOTHING, arrays[smoothing->passes % 2]);
+    for (int left = smoothing->passes; left > 0; left--) {
+        bool adds = sum && left == 1;
+        bw_polish(team, adds, bw_box_padded(residual->layout), (polish_Args){smoothing->rates[left - 1]},
+                  (polish_Fields){adds ? sum : arrays[1 - left % 2], arrays[left % 2], residual, &grid->shares[RED],
+                                  &grid->shares[BLACK]});
+    }
+}
+
 void bw_multigrid_cycle(bw_multigrid *grid, bw_team *team, bw_board guess, bw_board source, bool symmetric) {
-    cycle_from(&(Cycle){grid, team, symmetric}, 0, guess, source);
+    if (symmetric || source.colour[BLACK]) {
+        cycle_from(&(Cycle){grid, team, symmetric}, 0, guess, source);
+        return;
+    }
+    bw_multigrid_begin(grid, team, source.colour[RED]);
+    bw_multigrid_end(grid, team, NULL, source.colour[RED], guess, INFINITY);
+    bw_multigrid_solve_black(grid, team, guess, NULL);
 }

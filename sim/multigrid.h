@@ -20,6 +20,7 @@ typedef struct bw_level {
 typedef struct bw_multigrid {
     int count;
     bw_level levels[BW_MAX_LEVELS];
+    bw_array shares[2]; /* of the finest */
 } bw_multigrid;
 
 /* How many levels are split between slabs, whose borders must then be multiples of 2 to that power. Coarser levels
@@ -40,6 +41,13 @@ void bw_multigrid_prepare(bw_multigrid *grid, bw_team *team, bw_array *kinds, Wa
 
 /* Solves the finest level's black cells, given the red ones; with no red, those count as zero. */
 void bw_multigrid_solve_black(bw_multigrid *grid, bw_team *team, bw_board values, bw_array *source);
+
+/* A quick cycle in two halves, for colours that do not clash and a residual that is all red. The first half reports
+ * nothing. The second adds the answer to `sum`, and uses `guess` up. It smooths as little as should shrink the residual
+ * by `gain`, if one cycle can do that. */
+void bw_multigrid_begin(bw_multigrid *grid, bw_team *team, bw_array *residual);
+void bw_multigrid_end(bw_multigrid *grid, bw_team *team, bw_array *sum, bw_array *residual, bw_board guess,
+                      double gain);
 
 /* An approximate solution, exact in black cells. The black source may be NULL, for zero. The symmetric cycle
  * gains less, but conjugate gradients cannot stall on it. */

@@ -10,6 +10,9 @@
  * symmetric one. */
 enum { QUICK_CYCLES = 5, MAX_ITERATIONS = 2000 };
 
+/* A cycle that shrinks the residual by less hands over to conjugate gradients. Hardly any does it by more. */
+static const double least_gain = 4, most_gain = 100;
+
 /* The floor of the tolerance, as a share of the largest speed over the cell size. */
 static const double speed_floor = 1e-6;
 /* Rounding the velocity leaves an outflow of about this share of the speed; the margin makes room for it. */
@@ -28,6 +31,7 @@ typedef struct Solve {
     double swelling; /* the largest expansion */
     double goal, left;
     int iterations;
+    bool has_begun; /* a cycle on the residual */
 } Solve;
 
 int bw_projection_blocks(const bw_layout *cells) { return bw_colours_clash(cells) ? 6 : 4; }
@@ -74,8 +78,9 @@ static bw_status collect(Solve *s, double tally[TALLY_SLOTS], bw_error *error) {
     return BW_OK;
 }
 
-/* Completes the pressure, or starts it from zero, and computes its residual afresh. */
-static bw_status check(Solve *s, bool from_zero, double tally[TALLY_SLOTS], bw_error *error) {
+/* Completes the pressure, or starts it from zero, and computes its residual afresh. If another cycle is likely, the
+ * devices begin it while the host waits. */
+static bw_status check(Solve *s, bool from_zero, bool goes_on, double tally[TALLY_SLOTS], bw_error *error) {
     bw_team *team = &s->sim->team;
     bw_box box = bw_box_padded(&finest(s)->layout);
     for (int c = 0; c < s->colours && from_zero; c++)
@@ -88,6 +93,11 @@ static bw_status check(Solve *s, bool from_zero, double tally[TALLY_SLOTS], bw_e
         bw_residual(team, 0, box, (residual_Args){c},
                     (residual_Fields){s->residual.colour[c], s->pressure.colour[c], s->pressure.colour[1 - c],
                                       s->source.colour[c], &finest(s)->low[c]});
+    s->has_begun = goes_on && s->colours == 1;
+    if (s->has_begun) {
+        bw_team_close_tally(team);
+        bw_multigrid_begin(&s->sim->multigrid, team, s->residual.colour[RED]);
+    }
     BW_TRY(collect(s, tally, error));
     s->left = sqrt(tally[SUM_B]);
     return BW_OK;
@@ -128,7 +138,22 @@ static bw_status iterate(Solve *s, bw_error *error) {
         BW_TRY(collect(s, tally, error));
         s->left = sqrt(tally[SUM_B]);
     }
-    return check(s, false, tally, error);
+    return check(s, false, false, tally, error);
+}
+
+/* Cycles alone cost half as much, and do as well for as long as coarse levels see the geometry. */
+static bw_status correct(Solve *s, bw_error *error) {
+    double tally[TALLY_SLOTS];
+    for (double before = INFINITY; s->colours == 1 && s->left > s->goal && s->left * least_gain < before;) {
+        before = s->left;
+        s->iterations++;
+        if (!s->has_begun)
+            bw_multigrid_begin(&s->sim->multigrid, &s->sim->team, s->residual.colour[RED]);
+        bw_multigrid_end(&s->sim->multigrid, &s->sim->team, s->pressure.colour[RED], s->residual.colour[RED], s->guess,
+                         s->left / s->goal);
+        BW_TRY(check(s, false, s->left > most_gain * s->goal, tally, error));
+    }
+    return BW_OK;
 }
 
 static void diverge(Solve *s, bw_velocity u) {
@@ -162,13 +187,14 @@ static bw_status solve(Solve *s, bw_velocity u, bool warm, bw_error *error) {
     bw_sim *sim = s->sim;
     double tally[TALLY_SLOTS], start = bw_milliseconds();
     diverge(s, u);
-    BW_TRY(check(s, !warm, tally, error));
+    BW_TRY(check(s, !warm, true, tally, error));
     s->before = s->before > 0 ? s->before : sqrt(tally[SUM_A]);
     s->speed = tally[PEAK_A];
     s->swelling = tally[PEAK_B];
     s->goal = goal_at(s, s->speed);
     if (warm && s->left > 2 * s->before)
-        BW_TRY(check(s, true, tally, error));
+        BW_TRY(check(s, true, false, tally, error));
+    BW_TRY(correct(s, error));
     while (s->left > s->goal) {
         BW_TRY(iterate(s, error));
         if (s->left > s->goal) {
@@ -179,7 +205,7 @@ static bw_status solve(Solve *s, bw_velocity u, bool warm, bw_error *error) {
             sim->pressure_is_useful = false;
             s->pressure = s->spare;
             diverge(s, u);
-            BW_TRY(check(s, true, tally, error));
+            BW_TRY(check(s, true, false, tally, error));
         }
     }
     sim->stats.divergence_before = s->before / norm_of(s, sim->plan.grid.cell_size);

@@ -2,7 +2,6 @@
 #include "sim/sim.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* The kept pressure, and three velocities: the flow, the carried one, and that with forces added. */
 enum { MOTION_BLOCKS = 1 + 9 };
@@ -111,20 +110,3 @@ void bw_sim_destroy(bw_sim *sim) {
 const bw_plan *bw_sim_plan(const bw_sim *sim) { return &sim->plan; }
 const bw_scene *bw_sim_scene(const bw_sim *sim) { return &sim->scene; }
 const bw_stats *bw_sim_stats(const bw_sim *sim) { return &sim->stats; }
-
-void bw_sim_time_stages(bw_sim *sim, bool on) { sim->times_stages = on; }
-
-void bw_sim_profile(bw_sim *sim, bool on) {
-    sim->team.profiling = on;
-    if (on)
-        memset(sim->team.times, 0, sizeof sim->team.times);
-}
-
-int bw_sim_kernel_times(const bw_sim *sim, bw_kernel_time *times, int capacity) {
-    int count = 0;
-    for (int set = 0; set < BW_SET_COUNT; set++)
-        for (int entry = 0; entry < BW_MAX_ENTRIES && count < capacity; entry++)
-            if (sim->team.times[set][entry].launches > 0)
-                times[count++] = sim->team.times[set][entry];
-    return count;
-}

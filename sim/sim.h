@@ -72,7 +72,6 @@ struct bw_sim {
     bool is_mid_frame;
     bw_outlook outlook; /* for the frame under way, as of this edition: */
     uint64_t outlook_edition;
-    bool times_stages;
     double stage_start;
 
     double fluid_cells;
@@ -117,6 +116,10 @@ bw_status bw_count_fluid(bw_sim *sim, bw_error *error);
 bw_status bw_jump_to(bw_sim *sim, int frame, double time, bw_error *error);
 /* Makes those ready to go on, as if they had just been simulated. */
 bw_status bw_take_up(bw_sim *sim, bw_error *error);
+
+/* profile.c */
+void bw_begin_stages(bw_sim *sim);
+void bw_end_stage(bw_sim *sim, bw_stage stage);
 
 /* outlook.c */
 bw_status bw_look_ahead(bw_sim *sim, double end, bw_error *error);

@@ -101,5 +101,5 @@ bw_status bw_redo_solids(bw_sim *sim, bw_box box, double seconds, bw_error *erro
     bw_pool_give(&sim->pool, solid);
     bw_multigrid_prepare(&sim->multigrid, &sim->team, &sim->kinds, sim->walls, bw_box_grown(box, 1));
     sim->is_surveyed = false;
-    return sim->expansion ? bw_find_chambers(sim, box.low[2], box.high[2], error) : BW_OK;
+    return sim->expansion ? bw_find_chambers(sim, box, error) : BW_OK;
 }

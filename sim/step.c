@@ -18,15 +18,6 @@ typedef struct Step {
     int first_axis;
 } Step;
 
-static void end_stage(bw_sim *sim, bw_stage stage) {
-    if (!sim->times_stages)
-        return;
-    bw_team_settle(&sim->team);
-    double now = bw_milliseconds();
-    sim->stats.stage_ms[stage] += now - sim->stage_start;
-    sim->stage_start = now;
-}
-
 static bw_velocity take_velocity(bw_pool *pool) {
     bw_velocity u;
     for (int axis = 0; axis < 3; axis++)
@@ -66,22 +57,26 @@ static bw_velocity advect_velocity(const Step *step, bw_velocity u, int parts) {
     return u;
 }
 
-/* The second may be the first again. */
+/* The second may be the first again. Parts go to and fro across the axes, so that each shares a sweep with the next. */
 static void transport_pair(const Step *step, int parts, bw_array **first, bw_array **second, const double decay[2]) {
     bw_sim *sim = step->sim;
-    double seconds = step->seconds / parts;
-    float cells = (float)(seconds / sim->plan.grid.cell_size), coldest = second == &sim->temperature ? -FLT_MAX : 0;
-    const transport_Args stages[] = {
-        {cells, 0, -cells, 1, 1, coldest},
-        {cells, -cells, cells, 1, 1, coldest},
-        {cells, cells, 0, (float)exp(-decay[0] * seconds), (float)exp(-decay[1] * seconds), coldest}};
-    for (int sweep = 0; sweep < 3 * parts; sweep++) {
-        int axis = sweep_axis(step, sweep), variant = axis == 1 && step->first_axis == 2 ? ALONG_Y_AFTER_Z : axis;
+    bw_array *const *flow = step->flow.along;
+    float cells = (float)(step->seconds / parts / sim->plan.grid.cell_size);
+    for (int sweep = 0; sweep <= 2 * parts; sweep++) {
+        bool is_first = sweep == 0, is_last = sweep == 2 * parts;
+        int outer = sweep % 4 < 2 ? step->first_axis : 2 - step->first_axis, axis = sweep % 2 == 1 ? 1 : outer;
+        transport_Args args = {cells, -cells, cells, 1, 1, second == &sim->temperature ? -FLT_MAX : 0};
+        if (axis != 1) {
+            args.before = is_first ? 0 : cells;
+            args.after = is_last ? 0 : -cells;
+            args.cells = args.before - args.after;
+        }
+        args.keep_density = is_last ? (float)exp(-decay[0] * step->seconds) : 1;
+        args.keep_temperature = is_last ? (float)exp(-decay[1] * step->seconds) : 1;
         bw_array *next[2] = {bw_pool_take(&sim->pool), bw_pool_take(&sim->pool)};
-        bw_array *const *flow = step->flow.along;
-        bw_transport(&sim->team, variant, bw_box_padded(&sim->layout), stages[sweep % 3],
-                     (transport_Fields){next[0], next[1], *first, *second, flow[axis], flow[step->first_axis],
-                                        flow[2 - step->first_axis], &sim->kinds, &sim->spans[axis]});
+        bw_transport(&sim->team, axis == 1 && outer == 2 ? ALONG_Y_AFTER_Z : axis, bw_box_padded(&sim->layout), args,
+                     (transport_Fields){next[0], next[1], *first, *second, flow[axis], flow[outer],
+                                        axis == 1 ? flow[2 - outer] : NULL, &sim->spans[axis]});
         replace(&sim->pool, first, next[0]);
         replace(&sim->pool, second, next[1]);
     }
@@ -116,12 +111,15 @@ static bw_status carry(const Step *step, bw_velocity *u, bw_error *error) {
     BW_TRY(bw_sim_animate(sim, step->end, error));
     BW_TRY(bw_team_collect(&sim->team, tally, error));
     BW_TRY(bw_sim_stage(sim, step->end, error));
-    end_stage(sim, BW_STAGE_VELOCITY);
-    transport_scalars(step, (int)fmax(parts, ceil((tally[PEAK_A] + sim->swelling) * cells / most_squeeze)));
-    end_stage(sim, BW_STAGE_SCALARS);
+    bw_end_stage(sim, BW_STAGE_VELOCITY);
+    /* In parts, a cell is squeezed both ways along both outer axes, and a shared sweep goes twice as far. */
+    if (parts > 1 || (tally[PEAK_A] + sim->swelling) * cells > most_squeeze)
+        parts = ceil(cells * fmax(2 * sim->speed / longest_sweep, (tally[PEAK_B] + sim->swelling) / most_squeeze));
+    transport_scalars(step, (int)parts);
+    bw_end_stage(sim, BW_STAGE_SCALARS);
     bw_run_emitters(sim, *u, step->end, step->seconds);
     bw_touch_walls(sim, *u, step->seconds);
-    end_stage(sim, BW_STAGE_EMITTERS);
+    bw_end_stage(sim, BW_STAGE_EMITTERS);
     sim->stats.steps++;
     return BW_OK;
 }
@@ -149,7 +147,7 @@ static bw_status add_forces(bw_sim *sim, bw_velocity forced, bw_velocity u, doub
     BW_TRY(bw_add_viscosity(sim, forced, u, step, error));
     burn(sim, step);
     bw_conduct(sim, step);
-    end_stage(sim, BW_STAGE_FORCES);
+    bw_end_stage(sim, BW_STAGE_FORCES);
     return BW_OK;
 }
 
@@ -161,14 +159,14 @@ bw_status bw_step_pair(bw_sim *sim, double time, double step, double end, bw_err
     BW_TRY(add_forces(sim, forced, u, time + step, step, error));
     BW_TRY(bw_reflect_velocity(sim, forced, u, flow, step, error));
     give_velocity(&sim->pool, forced);
-    end_stage(sim, BW_STAGE_PRESSURE);
+    bw_end_stage(sim, BW_STAGE_PRESSURE);
 
     BW_TRY(carry(&(Step){sim, step, end, flow, 2}, &u, error));
     give_velocity(&sim->pool, flow);
     sim->velocity = u;
     BW_TRY(bw_move_colliders(sim, end, error));
-    end_stage(sim, BW_STAGE_EMITTERS);
+    bw_end_stage(sim, BW_STAGE_EMITTERS);
     BW_TRY(bw_project_velocity(sim, u, step, error));
-    end_stage(sim, BW_STAGE_PRESSURE);
+    bw_end_stage(sim, BW_STAGE_PRESSURE);
     return BW_OK;
 }

@@ -93,6 +93,8 @@ bw_status bw_team_pool_tally(bw_team *team, bw_tally *tally, bw_error *error) {
     return BW_OK;
 }
 
+void bw_team_close_tally(bw_team *team) { send_to_all(team, &(bw_command){.type = BW_CLOSE_TALLY}); }
+
 bw_status bw_team_collect(bw_team *team, double values[TALLY_SLOTS], bw_error *error) {
     bw_tally tally = {0};
     send_to_all(team, &(bw_command){.type = BW_COLLECT});

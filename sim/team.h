@@ -20,13 +20,20 @@ typedef struct bw_team {
     uint64_t exchanges;
     bw_traffic traffic[BW_MAX_SLABS]; /* sent */
     bool backward;                    /* which way the last launch ran */
-    bool profiling;
+    bool profiling, counts_bytes;
+    double moved; /* bytes, by the launches that were counted */
     bw_kernel_time times[BW_SET_COUNT][BW_MAX_ENTRIES];
 } bw_team;
 
-/* How far a kernel reads from its cell: within its plane, one plane away, or up to REACH planes. Each includes
+/* How far a kernel reads from its cell: within its plane, one plane away, or as far as any does. Each includes
  * those before it. */
-typedef enum bw_reach { BW_HERE, BW_FLAT, BW_NEAR, BW_FAR } bw_reach;
+typedef enum bw_reach {
+    BW_EDITED = -1 /* HERE, where a written field is read too */,
+    BW_HERE,
+    BW_FLAT,
+    BW_NEAR,
+    BW_FAR
+} bw_reach;
 
 typedef struct bw_array {
     const bw_layout *layout;
@@ -36,6 +43,10 @@ typedef struct bw_array {
     bw_reach fresh;              /* the reach that its ghost cells are good for */
     bw_address at[BW_MAX_SLABS]; /* of index 0 */
 } bw_array;
+
+static inline int bw_reach_planes(const bw_array *array, bw_reach reach) {
+    return reach < BW_FAR ? 1 : array->layout->kind == BW_BOARD ? BOARD_REACH : REACH;
+}
 
 /* Close it even if this fails. */
 bw_status bw_team_open(bw_team *team, const bw_device_choice *choices, int count, bw_cluster *cluster, bw_error *error);
@@ -53,6 +64,9 @@ bw_status bw_team_finish(bw_team *team, bw_error *error);
 
 /* Waits likewise, and takes what every slab's kernels have reported since the last call. */
 bw_status bw_team_collect(bw_team *team, double values[TALLY_SLOTS], bw_error *error);
+
+/* Lets the next collect return while what is launched from now on, which must not report, is still running. */
+void bw_team_close_tally(bw_team *team);
 
 /* Adds the other ranks' tallies to this one's. */
 bw_status bw_team_pool_tally(bw_team *team, bw_tally *tally, bw_error *error);

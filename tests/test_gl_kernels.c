@@ -69,7 +69,7 @@ static double largest_value(const Outcome *outcome) {
 static void compare_field(const void *cpu, const void *gl, size_t bytes, double scale) {
     const char *name = current_call->name;
     if (is_one_of(name, " solidify mark_fates rank_fates classify mark_faces merge_faces weigh_faces wrap unpack "
-                        "find_smoke spread ")) {
+                        "find_smoke spread list_fluid ")) {
         assert_memory_equal(cpu, gl, bytes);
     } else if (is_one_of(name, " develop ")) {
         for (size_t i = 0; i < bytes; i++)
@@ -145,6 +145,7 @@ static void read_and_render(bw_sim *sim) {
     bw_shrink(&sim->team, 2, bw_box_with(bw_box_cells(&renderer->pyramid[1].layout), &sim->layout),
               (shrink_Args){1, 2, 0.5f, {{99, 99, 99}, {1, 1, 1}, {1, 1, 1}}},
               (shrink_Fields){&renderer->pyramid[1].array, sim->density});
+    bw_copy(&sim->team, 0, bw_box_runs(&sim->layout), (copy_Args){0}, (copy_Fields){sim->temperature, sim->density});
     bw_renderer_destroy(renderer);
 }
 

@@ -63,3 +63,18 @@ def test_cuda_levels_split_between_slabs(simulate, cuda):
     reference = Reference(simulate, LARGE, frames=1)
     for devices in (cuda, slabs(cuda, 3), f"{cuda},cpu,{cuda}"):
         reference.check(devices)
+
+
+def test_initial_fields_sampled_on_several_threads(simulate, billow):
+    text = """local tilt, last = param("tilt", 1), param("last", 9)
+        local offset = math.random()
+        return { seed = 5, domain = { size = {1, 1, 1}, resolution = 66 }, initial = { density = function(x, y, z)
+            return z < last and tilt * y + offset + math.random() or -1 end } }"""
+    threads = [{**os.environ, "OMP_NUM_THREADS": count} for count in "13"]
+    one, three = (simulate(text, "--frames", 0, "--set", "tilt=3", env=env).field("density", 0) for env in threads)
+    assert one.tobytes() == three.tobytes()
+    assert one[:, -1].mean() - one[:, 0].mean() == pytest.approx(3, abs=0.1)
+    args = "run", "scene.lua", "--frames", 0, "--format", "none", "--set", "last=0.2", "--devices", "cpu"
+    one, three = (billow(*args, env=env, code=2).stderr.splitlines()[-1] for env in threads)
+    assert one == three
+    assert "density must be at least 0" in one

@@ -279,6 +279,7 @@ typedef bw_status bw_animate_fn(void *user, double time, bw_scene *scene, bw_err
 typedef struct bw_initial {
     double density, temperature, fuel, velocity[3];
     unsigned varying; /* 1 << bw_field for each field that comes from bw_scene.sample instead */
+    bool in_parallel; /* whether several threads may call that at once */
 } bw_initial;
 
 struct bw_scene {

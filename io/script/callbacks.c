@@ -134,12 +134,15 @@ static bw_status sample(void *user, bw_field field, const double first[3], doubl
     if ((unsigned)field > BW_FIELD_W || !script->initial[field])
         return bw_fail(error, BW_ERROR_INPUT, "%s: no function gives the initial %s", script->path,
                        bw_field_name(field));
-    sampling job = {script->initial[field], field, {first[0], first[1], first[2]}, spacing, count, NULL};
+    bw_script *twin;
+    BW_TRY(bw_borrow_twin(script, &twin, error));
+    sampling job = {twin->initial[field], field, {first[0], first[1], first[2]}, spacing, count, NULL};
     job.values = values;
-    bw_status status = bw_sandbox_run(&script->sandbox, sample_row, &job, error);
+    bw_status status = bw_sandbox_run(&twin->sandbox, sample_row, &job, error);
     if (status != BW_OK)
         bw_explain(error, " (in %s at position {%g, %g, %g})", job.binding->path, job.point[0], job.point[1],
                    job.point[2]);
+    bw_return_twin(script, twin);
     return status;
 }
 

@@ -85,23 +85,43 @@ bw_status bw_script_load(const char *path, const char *const *settings, int sett
     return bw_script_reload(NULL, path, settings, setting_count, script, error);
 }
 
-bw_status bw_script_reload(const bw_script *earlier, const char *path, const char *const *settings, int setting_count,
-                           bw_script **script, bw_error *error) {
-    *script = NULL;
-    const char *folder = earlier ? earlier->folder : path;
+static bw_script *create(const char *path, const char *folder, const char *const *settings, int setting_count) {
     size_t folder_length = (size_t)(basename(folder) - folder);
     bw_script *made = calloc(1, sizeof *made + strlen(path) + 1 + folder_length + 1);
     if (!made)
-        return bw_fail(error, BW_ERROR_DEVICE, "%s: out of memory", path);
+        return NULL;
     made->folder = memcpy(made->path + strlen(path) + 1, folder, folder_length);
     memcpy(made->path, path, strlen(path) + 1);
     made->settings = settings;
     made->setting_count = setting_count;
+    return made;
+}
 
+bw_status bw_script_copy(const bw_script *script, const bw_source *source, const char *const *settings,
+                         bw_script **copy, bw_error *error) {
+    *copy = create(script->path, script->folder, settings, script->setting_count);
+    if (!*copy)
+        return bw_fail(error, BW_ERROR_DEVICE, "%s: out of memory", script->path);
+    bw_status status = evaluate_seeded(*copy, source, error);
+    if (status == BW_OK)
+        bw_connect_callbacks(*copy);
+    else
+        bw_script_destroy(*copy);
+    return status;
+}
+
+bw_status bw_script_reload(const bw_script *earlier, const char *path, const char *const *settings, int setting_count,
+                           bw_script **script, bw_error *error) {
+    *script = NULL;
+    bw_script *made = create(path, earlier ? earlier->folder : path, settings, setting_count);
+    if (!made)
+        return bw_fail(error, BW_ERROR_DEVICE, "%s: out of memory", path);
     bw_source source;
     bw_status status = bw_source_read(path, &source, error);
     if (status == BW_OK)
         status = load(made, earlier, &source, error);
+    if (status == BW_OK)
+        bw_allow_twins(made, &source);
     free(source.buffer);
     if (status == BW_OK)
         *script = made;
@@ -115,6 +135,7 @@ void bw_script_destroy(bw_script *script) {
         return;
     bw_sandbox_close(&script->sandbox);
     bw_release_assets(script);
+    bw_release_twins(script);
     free(script);
 }
 

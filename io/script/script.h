@@ -29,6 +29,7 @@ typedef struct bw_binding {
 } bw_binding;
 
 typedef struct bw_asset bw_asset;
+typedef struct bw_twins bw_twins;
 
 /* The objects, bindings and strings that this points to live in the Lua state and are freed with it. */
 struct bw_script {
@@ -40,11 +41,13 @@ struct bw_script {
     bw_binding *bindings, **bindings_end;
     const bw_binding *initial[BW_FIELD_W + 1];
     bw_asset *assets;
-    char *folder; /* that file names are relative to: empty, or ending in a slash */
+    char *folder;    /* that file names are relative to: empty, or ending in a slash */
+    bw_twins *twins; /* may be NULL */
+    bw_script *next_idle;
+    int setting_count;
 
     /* Only while loading. */
     const char *const *settings;
-    int setting_count;
     const char *applying; /* the setting that an error would be about */
     bool running_file;
 
@@ -63,6 +66,22 @@ bw_status bw_source_read(const char *path, bw_source *source, bw_error *error);
 
 /* The same whichever line ends the file was saved with. */
 uint64_t bw_source_hash(const bw_source *source);
+
+/* ---- script.c ---- */
+
+/* Runs the same text again. The copy has the functions, but no geometries. */
+bw_status bw_script_copy(const bw_script *script, const bw_source *source, const char *const *settings,
+                         bw_script **copy, bw_error *error);
+
+/* ---- twins.c ---- */
+
+/* While loading. It may take the source's buffer. */
+void bw_allow_twins(bw_script *script, bw_source *source);
+void bw_release_twins(bw_script *script);
+
+/* The script, or a copy if other threads have it. */
+bw_status bw_borrow_twin(bw_script *script, bw_script **twin, bw_error *error);
+void bw_return_twin(bw_script *script, bw_script *twin);
 
 /* ---- prelude.c ---- */
 

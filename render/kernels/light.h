@@ -76,7 +76,8 @@ KERNEL(shrink) {
     }
     int n = variant == 1 ? 1 : a.factor;
     float shown = feathered(a.feather, scaled(centre_of(at), to_float(n)));
-    float murk = smaller(a.scale * shown * mean_within(f.fine, at, n, 1, 0), 1e6f);
+    float density = n == 1 ? get(f.fine, index_of(at.other, at.x, at.y, at.z)) : mean_within(f.fine, at, n, 1, 0);
+    float murk = smaller(a.scale * shown * density, 1e6f);
     /* Light that died within one cell would show the cells. */
     put(f.coarse, at.i, murk / (1.0f + murk));
 }

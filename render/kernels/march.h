@@ -3,6 +3,10 @@
 #include "render/kernels/paint.h"
 #include "render/kernels/props.h"
 
+/* Optical depths across a cell. */
+#define THIN_MURK 0.04f
+#define THICK_MURK 0.05f
+
 #define NO_GROUND 0
 #define LIT_GROUND 1
 #define SHADOW_CATCHER 2
@@ -81,16 +85,33 @@ FN Vec guide_at(march_Args a, march_Fields f, Layout g, Vec p, float away, Vec f
     return vec(weight * moved.x, weight * moved.y, weight);
 }
 
+/* The cells of a collider hold no smoke, and their steps would show on it, so samples are lifted clear of them. */
+STRUCT(Course) {
+    Vec start, step, up;
+    float lift, rise; /* at the start, and for each step, before being bounded */
+};
+
+FN Vec sample_point(Course c, float k) {
+    return plus_scaled(plus_scaled(c.start, c.step, k), c.up, bounded(c.lift + k * c.rise, 0.0f, 2.0f));
+}
+
+FN float murk_at(march_Args a, Field density, Layout g, Vec p) {
+    return smooth_value(density, g, p) * feathered(a.stage.feather, p) * a.extinction;
+}
+
 /* Samples lie at the same points however the ray is shared between slabs. */
 FN Paint smoke_along(int variant, march_Args a, march_Fields f, Layout g, Ray ray, Hit hit, float jitter) {
     Vec way = ray.way;
     Stretch whole = through_box(ray.from, way, thrice(0.0f), a.stage.size);
     Stretch own = between(whole, ray.from.z, way.z, to_float(g.first), to_float(g.first + g.count));
-    Vec start = plus_scaled(ray.from, way, whole.enter + jitter * a.stride), color = thrice(0.0f);
+    Vec color = thrice(0.0f);
     float k = -floorf(jitter - (own.enter - whole.enter) / a.stride);
     float last = (smaller(own.leave, hit.t) - whole.enter) / a.stride - jitter, clear = 1.0f;
     float end = (smaller(whole.leave, hit.t) - whole.enter) / a.stride - jitter;
-    float steepness = larger(-inner(way, hit.normal), 0.3f);
+    float steepness = larger(-inner(way, hit.normal), 0.3f), start = whole.enter + jitter * a.stride;
+    Course course = {plus_scaled(ray.from, way, start), scaled(way, a.stride),
+                     hit.prop > GROUND ? hit.normal : thrice(0.0f), 2.0f - (hit.t - start) * steepness,
+                     a.stride * steepness};
     Layout bricks = coarser(a.light, BRICK), light = a.light;
     int grain = to_int(a.stage.grain);
     light.first = (g.first + grain - 1) / grain;
@@ -100,32 +121,53 @@ FN Paint smoke_along(int variant, march_Args a, march_Fields f, Layout g, Ray ra
     /* Fire is bright enough to show through what would hide smoke. */
     bool has_fire = variant == FIERY || (variant == GUIDING && a.has_fire == 1);
     float opaque = has_fire ? 1e-4f : 0.002f;
+    /* Samples go in pairs, which share a look at the clearance, and at the light unless the smoke is thick. In thin,
+     * even smoke the first is the mean of its neighbours, and two pairs share the light. */
+    float first = k, far = ENDLESS, weight = 0.0f;
+    Vec centre = thrice(0.0f);
+    k = 2.0f * floorf(0.5f * k);
     while (k < last && clear > opaque) {
-        /* The cells of a collider hold no smoke, and their steps would show on it, so samples keep clear of them. */
-        float height = (hit.t - whole.enter - (k + jitter) * a.stride) * steepness;
-        float lift = hit.prop > GROUND ? bounded(2.0f - height, 0.0f, 2.0f) : 0.0f;
-        Vec p = plus_scaled(plus_scaled(start, way, k * a.stride), hit.normal, lift);
-        Vec q = scaled(p, 1.0f / a.stage.grain);
-        int clearance = clearance_at(f.clearance, bricks, q);
+        Vec lead = sample_point(course, k);
+        int clearance = clearance_at(f.clearance, bricks, scaled(lead, 1.0f / a.stage.grain));
+        float behind = far;
+        far = 0.0f;
         if (clearance > 1) {
-            k += larger(floorf((to_float(clearance) - 1.4f) * leap), 1.0f);
+            k += 2.0f * larger(floorf(0.5f * (to_float(clearance) - 1.4f) * leap), 1.0f);
             continue;
         }
-        /* The first and last samples stand for all up to the ray's ends, or the jitter would show there. */
-        float span = a.stride * ((k < 0.5f ? jitter : 0.5f) + (k + 1.0f < end ? 0.5f : end - k));
-        float murk = smooth_value(f.density, g, p) * a.extinction * span, stopped = 0.0f;
-        if (murk > 2e-6f) {
-            stopped = clear * (1.0f - expf(-murk * feathered(a.stage.feather, p)));
-            if (variant != GUIDING)
-                color = plus_scaled(color, glow_at(f.glow, corners_round(light, q)), stopped);
+        far = murk_at(a, f.density, g, sample_point(course, k + 1.0f));
+        float near = 0.5f * (behind + far);
+        bool is_thin = larger(behind, far) < smaller(THIN_MURK, 4.0f * smaller(behind, far)) && k + 1.0f < end;
+        if (!is_thin)
+            near = murk_at(a, f.density, g, lead);
+        UNROLL
+        for (int second = 0; second < 2; second++) {
+            /* The first and last samples stand for all up to the ray's ends, or the jitter would show there. */
+            float j = k + to_float(second);
+            float span = a.stride * ((j < 0.5f ? jitter : 0.5f) + (j + 1.0f < end ? 0.5f : end - j));
+            if (j < first || j >= last)
+                continue;
+            Vec p = sample_point(course, j);
+            float murk = (second == 1 ? far : near) * span;
+            float stopped = murk > 2e-6f ? clear * (1.0f - expf(-murk)) : 0.0f;
+            centre = plus_scaled(centre, p, stopped);
+            if (variant >= FIERY) {
+                Vec fire = has_fire ? fire_at(a, f, g, p, span * (clear - 0.5f * stopped), stopped) : thrice(0.0f);
+                float away = whole.enter + (j + jitter) * a.stride;
+                color = plus(color, variant == GUIDING ? guide_at(a, f, g, p, away, fire, stopped) : fire);
+            }
+            weight += stopped;
+            clear -= stopped;
+            bool can_wait = second == 0 ? murk < THICK_MURK : is_thin && far > 1e-5f && (to_int(k) & 2) == 0;
+            if (variant != GUIDING && weight > 0.0f &&
+                !(can_wait && j + 1.0f < last && (second == 0 || clear > opaque))) {
+                Corners c = corners_round(light, scaled(centre, 1.0f / (weight * a.stage.grain)));
+                color = plus_scaled(color, glow_at(f.glow, c), weight);
+                centre = thrice(0.0f);
+                weight = 0.0f;
+            }
         }
-        if (variant >= FIERY) {
-            Vec fire = has_fire ? fire_at(a, f, g, p, span * (clear - 0.5f * stopped), stopped) : thrice(0.0f);
-            float away = whole.enter + (k + jitter) * a.stride;
-            color = plus(color, variant == GUIDING ? guide_at(a, f, g, p, away, fire, stopped) : fire);
-        }
-        clear -= stopped;
-        k += 1.0f;
+        k += 2.0f;
     }
     /* A ray that stopped early would have met more of the same. */
     Paint smoke = {clear > opaque ? color : scaled(color, 1.0f / (1.0f - clear)), clear > opaque ? 1.0f - clear : 1.0f};
@@ -198,38 +240,55 @@ FN Paint surface_paint(int variant, march_Args a, march_Fields f, Props props, H
     return paint;
 }
 
-/* Whether a collider's outline or crease crosses the pixel. */
-FN bool on_edge(march_Args a, Props props, Place at) {
+/* If a collider's outline or crease crosses the pixel, a distance between its nearest and farthest corners; else 0. */
+FN float edge_depth(march_Args a, Props props, Place at) {
     Hit first = {0.0f, 0, thrice(0.0f)};
+    float nearest = ENDLESS, farthest = 0.0f;
+    bool on_edge = false;
     for (int k = 0; k < 4; k++) {
         Hit next = first_hit(props, a.ground != NO_GROUND,
                              ray_through(a.stage.lens, props.is_rich, at.x, at.y, to_float(k & 1), to_float(k >> 1)));
         if (k == 0)
             first = next;
-        if (larger_int(first.prop, GROUND) != larger_int(next.prop, GROUND) || inner(first.normal, next.normal) < 0.9f)
-            return true;
+        on_edge = on_edge || larger_int(first.prop, GROUND) != larger_int(next.prop, GROUND) ||
+                  inner(first.normal, next.normal) < 0.9f;
+        nearest = smaller(nearest, next.t);
+        farthest = larger(farthest, next.t);
     }
-    return false;
+    return on_edge ? nearest + bounded(0.5f * (farthest - nearest), 2.0f, 8.0f) : 0.0f;
 }
 
+/* At an edge, surfaces take eight rays, and smoke one for the near side and one for the far. */
 KERNEL(march) {
     Props props = {f.props, f.atlas, a.stage.props, variant != PLAIN};
-    int rays = props.count > 0 && on_edge(a, props, at) ? 8 : 1;
+    float edge = props.count > 0 ? edge_depth(a, props, at) : 0.0f;
+    int rays = edge > 0.0f ? 8 : 1;
     /* Surfaces lie behind all the smoke that shows, so the slab that the ray meets last adds them. */
     bool is_last = ray_through(a.stage.lens, props.is_rich, at.x, at.y, 0.5f, 0.5f).way.z < 0.0f
                        ? at.other.first == 0
                        : at.other.first + at.other.count == at.other.nz;
     Paint sum = {thrice(0.0f), 0.0f};
-    for (int k = 0; k < rays; k++) {
-        float share = 1.0f / to_float(rays);
-        Ray ray = ray_through(a.stage.lens, props.is_rich, at.x, at.y, (to_float(k) + 0.5f) * share,
-                              (to_float(3 * k % rays) + 0.5f) * share);
-        Hit hit = first_hit(props, a.ground != NO_GROUND, ray);
-        Paint paint = smoke_along(variant, a, f, at.other, ray, hit, scatter(at.x + k, at.y));
-        if (is_last && paint.alpha < 1.0f)
-            paint = over(paint, surface_paint(variant, a, f, props, hit, ray, scatter(at.x + k, at.y)));
-        sum.color = plus_scaled(sum.color, paint.color, share);
-        sum.alpha += paint.alpha * share;
+    for (int side = 0; side < (rays > 1 ? 2 : 1); side++) {
+        float share = 1.0f / to_float(rays), cover = 0.0f;
+        Paint surface = {thrice(0.0f), 0.0f};
+        Ray ray = {thrice(0.0f), thrice(0.0f)};
+        Hit hit = {0.0f, 0, thrice(0.0f)};
+        for (int k = 0; k < rays; k++) {
+            Ray next = ray_through(a.stage.lens, props.is_rich, at.x, at.y, (to_float(k) + 0.5f) * share,
+                                   (to_float(3 * k % rays) + 0.5f) * share);
+            Hit met = first_hit(props, a.ground != NO_GROUND, next);
+            if (rays > 1 && (met.t < edge) == (side == 0))
+                continue;
+            ray = next;
+            hit = met;
+            cover += share;
+            if (is_last)
+                surface = added(surface, surface_paint(variant, a, f, props, hit, ray, scatter(at.x + k, at.y)), share);
+        }
+        if (cover > 0.0f) {
+            Paint smoke = smoke_along(variant, a, f, at.other, ray, hit, scatter(at.x, at.y));
+            sum = added(added(sum, smoke, cover), surface, 1.0f - smoke.alpha);
+        }
     }
     put_paint(f.layer, at.i, sum);
 }

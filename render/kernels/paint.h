@@ -11,6 +11,11 @@ STRUCT(Paint) {
     float alpha;
 };
 
+FN Paint added(Paint sum, Paint more, float share) {
+    Paint total = {plus_scaled(sum.color, more.color, share), sum.alpha + more.alpha * share};
+    return total;
+}
+
 FN Paint over(Paint front, Paint back) {
     Paint p = {plus_scaled(front.color, back.color, 1.0f - front.alpha),
                front.alpha + back.alpha * (1.0f - front.alpha)};

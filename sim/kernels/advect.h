@@ -7,7 +7,7 @@
 
 STRUCT(advect_Args) {
     float cells;   /* moved at 1 m/s */
-    float squeeze; /* +1, 0 or -1: the sign of the flow's stretch that PEAK_A reports */
+    float squeeze; /* along X and Z, the sign of the flow's stretch that PEAK_A reports; PEAK_B has both signs */
     float outside[3];
 };
 
@@ -22,7 +22,7 @@ STRUCT(advect_Args) {
     F(READ, flow, NEAR)                \
     F(GATHER, kinds, HERE)             \
     F(GATHER, spans, HERE)
-DECLARE(advect, RUNS, SLOT(PEAK_A));
+DECLARE(advect, RUNS, SLOT(PEAK_A) | SLOT(PEAK_B));
 
 #ifdef KERNEL_BODIES
 
@@ -37,12 +37,10 @@ FN Window window_at(Field q, Place at, int axis) {
 
 /* Repeats the last value before a wall, so that nothing is read through it. */
 FN Window walled(Window s, Ints below, Ints above) {
-    if (some(less_ints(least_ints(below, above), splat_int(2)))) {
-        s.low1 = pick(less_ints(below, splat_int(1)), s.middle, s.low1);
-        s.low2 = pick(less_ints(below, splat_int(2)), s.low1, s.low2);
-        s.high1 = pick(less_ints(above, splat_int(1)), s.middle, s.high1);
-        s.high2 = pick(less_ints(above, splat_int(2)), s.high1, s.high2);
-    }
+    s.low1 = pick(less_ints(below, splat_int(1)), s.middle, s.low1);
+    s.low2 = pick(less_ints(below, splat_int(2)), s.low1, s.low2);
+    s.high1 = pick(less_ints(above, splat_int(1)), s.middle, s.high1);
+    s.high2 = pick(less_ints(above, splat_int(2)), s.high1, s.high2);
     return s;
 }
 
@@ -54,7 +52,7 @@ FN Lanes gentler(Lanes p, Lanes q) { return most(least(p, q), least(most(p, q), 
  * height, and jumps do not overshoot. */
 FN Lanes interpolated(Window s, Lanes moved) {
     Mask rising = less(zeros(), moved);
-    Lanes t = magnitude(moved), up = pick(rising, s.low1, s.high1), slope = up - s.middle, bow = t * (t - 1.0f);
+    Lanes t = magnitude(moved), up = pick(rising, s.low1, s.high1), slope = up - s.middle, bow = mad(t, t, -t);
     Lanes here = slope + (pick(rising, s.high1, s.low1) - s.middle),
           there = (pick(rising, s.low2, s.high2) - up) - slope;
     Lanes bend = mad(mad(t, splat(1.0f / 6), splat(1.0f / 6)), there - here, 0.5f * here);
@@ -63,48 +61,61 @@ FN Lanes interpolated(Window s, Lanes moved) {
                  most(most(s.middle, up), smoothest));
 }
 
-FN Lanes advected(Field q, int face, int axis, Place at, advect_Args a, Field flow, Field spans, Ints kinds) {
-    Ints span = load_bytes(spans, at.i), below = span & 15, above = span >> 4;
-    Lanes speed, slope;
-    if (face == axis) {
-        speed = load(flow, at.i);
-        slope = 0.5f * (along(flow, at, axis, 1) - along(flow, at, axis, -1));
-        above = above + 1;
-    } else {
-        Lanes low = load(flow, at.i) + along(flow, at, face, -1);
-        Lanes high = along(flow, at, axis, 1) + diagonal(flow, at, axis, 1, face, -1);
-        speed = 0.25f * (low + high);
-        slope = 0.5f * (high - low);
-        span = face == 0 ? load_bytes_beside(spans, at.i, -1) : load_bytes(spans, at.i - stride(at.grid, face));
-        below = least_ints(below, span & 15);
-        above = least_ints(above, span >> 4);
-    }
+/* Of the cells below the faces. */
+FN Ints spans_across(Field spans, Place at, int face) {
+    return face == 0 ? load_bytes_towards(spans, at.i, -1) : load_bytes(spans, at.i - stride(at.grid, face));
+}
+
+FN Lanes advected(Field q, int face, int axis, Place at, advect_Args a, advect_Fields f, Ints kinds, bool near_wall) {
     /* The midpoint rule, with the flow taken as linear. */
-    Lanes moved = speed * a.cells * (1.0f - within(slope * (0.5f * a.cells), 0.5f));
-    moved = only(has(kinds, LIVE_FACE << face), moved);
+    Lanes low = along(f.flow, at, axis, face == axis ? -1 : 0), high = along(f.flow, at, axis, 1);
+    if (face != axis) {
+        low = low + along(f.flow, at, face, -1);
+        high = high + diagonal(f.flow, at, axis, 1, face, -1);
+    }
+    Lanes moved = face == axis ? load(f.flow, at.i) * a.cells : (low + high) * (0.25f * a.cells);
+    moved = only(has(kinds, LIVE_FACE << face), mad(moved, within((low - high) * (0.25f * a.cells), 0.5f), moved));
 
     Window s = window_at(q, at, axis);
-    if (some(less(splat(1.0f), magnitude(moved)))) {
-        Ints shift = truncated(within(only(less(splat(1.0f), magnitude(moved)), moved), to_float(REACH - 2)));
-        shift = least_ints(-least_ints(shift, below), above);
-        moved = within(moved + to_lanes(shift), 1.0f);
-        below = below + shift;
-        above = above - shift;
-        int next = stride(at.grid, axis);
-        Window far = {gather(q, at.i - 2 * next, shift * next), gather(q, at.i - next, shift * next),
-                      gather(q, at.i, shift * next), gather(q, at.i + next, shift * next),
-                      gather(q, at.i + 2 * next, shift * next)};
-        s = far;
+    Mask goes_far = less(splat(1.0f), magnitude(moved));
+    if (near_wall || some(goes_far)) {
+        Ints own = load_bytes(f.spans, at.i), other = face == axis ? own : spans_across(f.spans, at, face);
+        Ints below = least_ints(room_below(own), room_below(other));
+        Ints above = face == axis ? room_above(own) + 1 : least_ints(room_above(own), room_above(other));
+        if (some(goes_far)) {
+            Ints shift = truncated(within(only(goes_far, moved), to_float(REACH - 2)));
+            shift = least_ints(-least_ints(shift, below), above);
+            moved = within(moved + to_lanes(shift), 1.0f);
+            below = below + shift;
+            above = above - shift;
+            int next = stride(at.grid, axis);
+            Window far = {gather(q, at.i - 2 * next, shift * next), gather(q, at.i - next, shift * next),
+                          gather(q, at.i, shift * next), gather(q, at.i + next, shift * next),
+                          gather(q, at.i + 2 * next, shift * next)};
+            s = far;
+        }
+        s = walled(s, below, above);
     }
-    return on_faces(kinds, face, flushed(interpolated(walled(s, below, above), moved)), a.outside[face], s.middle);
+    return on_faces(kinds, face, flushed(interpolated(s, moved)), a.outside[face], s.middle);
 }
 
 KERNEL(advect) {
+    expect(f.u, at);
+    expect(f.v, at);
+    expect(f.w, at);
+    expect(f.flow, at);
+    expect_bytes(f.kinds, at);
+    expect_bytes(f.spans, at);
     Ints kinds = load_bytes(f.kinds, at.i);
-    Lanes u = advected(f.u, 0, variant, at, a, f.flow, f.spans, kinds);
-    Lanes v = advected(f.v, 1, variant, at, a, f.flow, f.spans, kinds);
-    Lanes w = advected(f.w, 2, variant, at, a, f.flow, f.spans, kinds);
-    REPORT(PEAK_A, only(has(kinds, FLUID), most(zeros(), a.squeeze * stretch(f.flow, at, variant))));
+    Ints spans = load_bytes(f.spans, at.i) | spans_across(f.spans, at, (variant + 1) % 3) |
+                 spans_across(f.spans, at, (variant + 2) % 3);
+    bool near_wall = some(has(spans, NEAR_WALL));
+    Lanes u = advected(f.u, 0, variant, at, a, f, kinds, near_wall);
+    Lanes v = advected(f.v, 1, variant, at, a, f, kinds, near_wall);
+    Lanes w = advected(f.w, 2, variant, at, a, f, kinds, near_wall);
+    Lanes squeeze = variant == 1 ? zeros() : only(has(kinds, FLUID), a.squeeze * stretch(f.flow, at, variant));
+    REPORT(PEAK_A, most(zeros(), squeeze));
+    REPORT(PEAK_B, squeeze);
     store(f.new_u, at.i, u);
     store(f.new_v, at.i, v);
     store(f.new_w, at.i, w);

@@ -14,6 +14,7 @@
 #define BLACK 1
 #define FULL_WEIGHT 256
 #define MAX_WEIGHT 1023
+#define WHOLE_SHARE 60 /* a finest cell's share is a byte: this over its number of open faces, or 0 */
 
 #ifdef KERNEL_BODIES
 
@@ -42,9 +43,9 @@ FN Mask is_open(Sides w) { return less(zeros(), total_of(w)); }
 
 /* The other colour's values round a run whose cells have x = 2 i + odd. */
 FN Sides neighbours_at(Field other, Layout g, int i, int odd) {
-    Lanes level = load(other, i), left = load_beside(other, i, -1), right = load_beside(other, i, 1);
-    Sides s = {odd == 1 ? level : left,  odd == 1 ? right : level, load(other, i - g.pitch),
-               load(other, i + g.pitch), load(other, i - g.plane), load(other, i + g.plane)};
+    Lanes level = load(other, i), shifted = load_towards(other, i, 2 * odd - 1);
+    Sides s = {odd == 1 ? level : shifted, odd == 1 ? shifted : level, load(other, i - g.pitch),
+               load(other, i + g.pitch),   load(other, i - g.plane),   load(other, i + g.plane)};
     return s;
 }
 

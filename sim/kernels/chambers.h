@@ -2,6 +2,13 @@
  * in `rows`, its first index and its length, and a pair in `sums`. */
 #include "sim/kernels/common.h"
 
+/* A bit for each fluid cell. The launch's X numbers a line's words, which lie densely from the slab's first plane. */
+STRUCT(list_fluid_Args) { int words, first_y, lines; /* in a plane */ };
+#define list_fluid_FIELDS(F) \
+    F(WRITE, bits, HERE)     \
+    F(READ, kinds, HERE)
+DECLARE(list_fluid, POINTS, 0);
+
 /* Outflow less expansion: of a row's first cell, and the sum of how the rest differ, which is exact if none does. */
 STRUCT(sum_rows_Args) { int unused; };
 #define sum_rows_FIELDS(F)   \
@@ -22,6 +29,19 @@ STRUCT(shift_rows_Args) { int unused; };
 DECLARE(shift_rows, POINTS, 0);
 
 #ifdef KERNEL_BODIES
+
+FN int single_bit(int k) { return k == 31 ? -0x7fffffff - 1 : 1 << k; }
+
+KERNEL(list_fluid) {
+    int bits = 0, first = at.i + 31 * at.x;
+    for (int k = 0; k < smaller_int(32, at.grid.nx - 32 * at.x); k += 4) {
+        int four = get_int(f.kinds, (first + k) >> 2);
+        UNROLL
+        for (int byte = 0; byte < 4; byte++)
+            bits |= ((four >> 8 * byte) & FLUID) != 0 ? single_bit(k + byte) : 0;
+    }
+    put_int(f.bits, ((at.z - at.grid.first) * a.lines + at.y - a.first_y) * a.words + at.x, bits);
+}
 
 FN float excess_at(sum_rows_Fields f, Layout g, int i) {
     return (get(f.u, i + 1) - get(f.u, i)) + (get(f.v, i + g.pitch) - get(f.v, i)) +

@@ -10,6 +10,11 @@
 #define FLUID 64     /* in the domain and not solid */
 #define INNER 128    /* fluid, as are its six neighbours */
 
+/* A span byte counts the cells that air can reach along an axis, up to REACH: below in its bits 0 to 2, and above in
+ * bits 4 to 6. One cell beyond an open or blowing wall counts. */
+#define NEAR_WALL 8    /* the cell is not solid, and a count is under 2 */
+#define FLUID_SPAN 128 /* as FLUID */
+
 #ifdef KERNEL_BODIES
 
 /* Not fminf and fmaxf: devices disagree on which zero those return. */
@@ -30,6 +35,9 @@ FN Lanes zeros() { return splat(0.0f); }
 FN Lanes only(Mask m, Lanes v) { return pick(m, v, zeros()); }
 FN Lanes within(Lanes v, float limit) { return least(most(v, splat(-limit)), splat(limit)); }
 FN Mask has(Ints bits, int bit) { return less_ints(splat_int(0), bits & bit); }
+
+FN Ints room_below(Ints span) { return span & 7; }
+FN Ints room_above(Ints span) { return (span >> 4) & 7; }
 
 /* Keeps out denormals, which are slow on some CPUs, and settles the sign of a zero from `least` or `most`, on which
  * devices disagree. */

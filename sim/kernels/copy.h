@@ -6,6 +6,12 @@ STRUCT(fill_Args) { float value; };
 #define fill_FIELDS(F) F(WRITE, values, HERE)
 DECLARE(fill, RUNS, 0);
 
+STRUCT(copy_Args) { int unused; };
+#define copy_FIELDS(F) \
+    F(WRITE, to, HERE) \
+    F(READ, from, HERE)
+DECLARE(copy, RUNS, 0);
+
 /* Sets the value where the kinds have any of `bits`, or else if `invert`. */
 STRUCT(impose_Args) {
     float value;
@@ -19,7 +25,10 @@ DECLARE(impose, POINTS, 0);
 /* Fills the periodic images along X or Y (the variant). The launch runs from -depth to depth along that axis, and
  * the upper half stands for the far side. On a chequerboard an odd cell count changes a cell's colour, so that
  * its image comes from the twin. */
-STRUCT(wrap_Args) { int colour; /* or -1 */ };
+STRUCT(wrap_Args) {
+    int colour;   /* or -1 */
+    int of_bytes; /* only on a chequerboard whose colours do not clash */
+};
 #define wrap_FIELDS(F)     \
     F(WRITE, values, HERE) \
     F(READ, twin, HERE)
@@ -71,6 +80,8 @@ DECLARE(unpack_board, POINTS, 0);
 
 KERNEL(fill) { store(f.values, at.i, splat(a.value)); }
 
+KERNEL(copy) { store(f.to, at.i, load(f.from, at.i)); }
+
 KERNEL(impose) {
     if (((get_byte(f.kinds, at.i) & a.bits) != 0) != (a.invert == 1))
         put(f.values, at.i, a.value);
@@ -85,8 +96,11 @@ KERNEL(wrap) {
         put(f.values, index_of(at.grid, x, y, at.z), get(f.values, index_of(at.grid, from_x, from_y, at.z)));
     } else if (colour_of(x, y, at.z) == a.colour) {
         int from = index_of(at.grid, from_x >> 1, from_y, at.z);
-        put(f.values, index_of(at.grid, x >> 1, y, at.z),
-            colour_of(from_x, from_y, at.z) == a.colour ? get(f.values, from) : get(f.twin, from));
+        int to = index_of(at.grid, x >> 1, y, at.z);
+        if (a.of_bytes == 1)
+            put_byte(f.values, to, get_byte(f.values, from));
+        else
+            put(f.values, to, colour_of(from_x, from_y, at.z) == a.colour ? get(f.values, from) : get(f.twin, from));
     }
 }
 

@@ -28,7 +28,8 @@ DECLARE(diffuse, RUNS, 0);
 #ifdef KERNEL_BODIES
 
 FN Ints kinds_along(Field kinds, Place at, int axis, int k) {
-    return axis == 0 ? load_bytes_beside(kinds, at.i, k) : load_bytes(kinds, at.i + k * stride(at.grid, axis));
+    return axis == 0 && k != 0 ? load_bytes_towards(kinds, at.i, k)
+                               : load_bytes(kinds, at.i + k * stride(at.grid, axis));
 }
 
 /* Heat stops at a closed face. Air sticks to a collider, which is half a cell away unless the face is its own. */

@@ -15,14 +15,14 @@ STRUCT(emit_Args) {
     Vec tint;
     int warms;
 };
-#define emit_FIELDS(F)          \
-    F(WRITE, density, HERE)     \
-    F(WRITE, temperature, HERE) \
-    F(WRITE, fuel, HERE)        \
-    F(WRITE, red, HERE)         \
-    F(WRITE, green, HERE)       \
-    F(WRITE, blue, HERE)        \
-    F(READ, kinds, HERE)        \
+#define emit_FIELDS(F)            \
+    F(WRITE, density, EDITED)     \
+    F(WRITE, temperature, EDITED) \
+    F(WRITE, fuel, EDITED)        \
+    F(WRITE, red, EDITED)         \
+    F(WRITE, green, EDITED)       \
+    F(WRITE, blue, EDITED)        \
+    F(READ, kinds, HERE)          \
     F(READ, atlas, HERE)
 DECLARE(emit, POINTS, 0);
 

@@ -6,11 +6,11 @@
 
 /* `share` of the warm fuel burns. The other factors are for each unit that does. */
 STRUCT(burn_Args) { float ignition, share, heat, soot, swell; };
-#define burn_FIELDS(F)          \
-    F(WRITE, density, HERE)     \
-    F(WRITE, temperature, HERE) \
-    F(WRITE, fuel, HERE)        \
-    F(WRITE, expansion, HERE)   \
+#define burn_FIELDS(F)            \
+    F(WRITE, density, EDITED)     \
+    F(WRITE, temperature, EDITED) \
+    F(WRITE, fuel, EDITED)        \
+    F(WRITE, expansion, EDITED)   \
     F(READ, kinds, HERE)
 DECLARE(burn, RUNS, 0);
 

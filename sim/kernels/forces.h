@@ -46,6 +46,10 @@ FN Lanes shear(Field f, Place at, int axis, int across, int k) {
 FN Lanes length_of(Lanes x, Lanes y, Lanes z) { return root(mad(x, x, mad(y, y, z * z))); }
 
 KERNEL(curl) {
+    expect(f.u, at);
+    expect(f.v, at);
+    expect(f.w, at);
+    expect_bytes(f.kinds, at);
     Mask inner = has(load_bytes(f.kinds, at.i), INNER);
     Lanes x = only(inner, shear(f.w, at, 1, 2, 1) - shear(f.v, at, 2, 1, 1));
     Lanes y = only(inner, shear(f.u, at, 2, 0, 1) - shear(f.w, at, 0, 2, 1));
@@ -63,7 +67,7 @@ FN Lanes confinement(accelerate_Fields f, Place at, int face) {
     Lanes growth = length_of(load(f.swirl, at.i) - along(f.swirl, at, face, -1), grow_p, grow_q);
     Lanes curl_p = at_face(component(f.curl_x, f.curl_y, f.curl_z, p), at, face);
     Lanes curl_q = at_face(component(f.curl_x, f.curl_y, f.curl_z, q), at, face);
-    return (grow_p * curl_q - grow_q * curl_p) * (1.0f / (growth + 1e-12f));
+    return (grow_p * curl_q - grow_q * curl_p) * inverse(growth + 1e-12f);
 }
 
 KERNEL(accelerate) {

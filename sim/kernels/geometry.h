@@ -9,8 +9,6 @@
 
 STRUCT(Walls) { int side[6]; };
 
-/* A span byte counts the cells that air can reach along an axis, up to REACH: below in its low four bits, and
- * above in the high ones. One cell beyond an open or blowing wall counts. */
 STRUCT(classify_Args) { Walls walls; };
 #define classify_FIELDS(F)  \
     F(WRITE, kinds, HERE)   \
@@ -20,11 +18,13 @@ STRUCT(classify_Args) { Walls walls; };
     F(READ, solid, FAR)
 DECLARE(classify, POINTS, 0);
 
-/* The finest board's faces, on the other grid. */
+/* The finest board's faces and shares, on the other grid. */
 STRUCT(mark_faces_Args) { int unused; };
-#define mark_faces_FIELDS(F) \
-    F(WRITE, red, HERE)      \
-    F(WRITE, black, HERE)    \
+#define mark_faces_FIELDS(F)     \
+    F(WRITE, red, HERE)          \
+    F(WRITE, black, HERE)        \
+    F(WRITE, red_shares, HERE)   \
+    F(WRITE, black_shares, HERE) \
     F(READ, kinds, HERE)
 DECLARE(mark_faces, POINTS, 0);
 
@@ -79,6 +79,9 @@ FN int cell_type(Field solid, Walls walls, Place at, int axis, int k) {
 FN int span_towards(Field solid, Walls walls, Place at, int axis, int way) {
     int count = 0, c = coordinate(at, axis);
     int room = walls.side[2 * axis] == WALL_PERIODIC ? REACH : way < 0 ? c + 1 : cells_along(at.grid, axis) - c;
+    /* A cell of the halo must not look beyond it. */
+    if (axis == 2)
+        room = smaller_int(room, REACH + (way < 0 ? c - at.grid.first : at.grid.first + at.grid.count - 1 - c));
     while (count < smaller_int(room, REACH) && cell_type(solid, walls, at, axis, way * (count + 1)) != CELL_SOLID)
         count++;
     bool blows = walls.side[2 * axis + (way < 0 ? 0 : 1)] == WALL_BLOWS;
@@ -94,8 +97,12 @@ KERNEL(classify) {
             kinds |= (own == CELL_FLUID || (own == CELL_BEYOND && low == CELL_FLUID) ? LIVE_FACE : OUTER_FACE) << axis;
         if (low < CELL_IMAGE || cell_type(f.solid, a.walls, at, axis, 1) < CELL_IMAGE)
             kinds &= ~INNER;
-        if (own != CELL_SOLID)
-            span = span_towards(f.solid, a.walls, at, axis, -1) | (span_towards(f.solid, a.walls, at, axis, 1) << 4);
+        if (own != CELL_SOLID) {
+            int below = span_towards(f.solid, a.walls, at, axis, -1),
+                above = span_towards(f.solid, a.walls, at, axis, 1);
+            span = below | (above << 4) | (smaller_int(below, above) < 2 ? NEAR_WALL : 0) |
+                   (own == CELL_FLUID ? FLUID_SPAN : 0);
+        }
         put_byte(component(f.spans_x, f.spans_y, f.spans_z, axis), at.i, span);
     }
     put_byte(f.kinds, at.i, kinds);
@@ -108,10 +115,17 @@ KERNEL(mark_faces) {
         faces |= (get_byte(f.kinds, at.i) & passable) != 0 ? 1 << axis : 0;
         faces |= (get_byte(f.kinds, at.i + stride(at.grid, axis)) & passable) != 0 ? 8 << axis : 0;
     }
-    if (colour_of(at.x, at.y, at.z) == RED)
+    int count = 0;
+    for (int side = 0; side < 6; side++)
+        count += (faces >> side) & 1;
+    int share = count > 0 ? WHOLE_SHARE / count : 0;
+    if (colour_of(at.x, at.y, at.z) == RED) {
         put_byte(f.red, i, faces);
-    else
+        put_byte(f.red_shares, i, share);
+    } else {
         put_byte(f.black, i, faces);
+        put_byte(f.black_shares, i, share);
+    }
 }
 
 FN int get_word(Field red, Field black, Layout g, int x, int y, int z) {

@@ -26,13 +26,13 @@ STRUCT(descend_Args) {
     int colour, use_last;
     float turn, distance;
 };
-#define descend_FIELDS(F)     \
-    F(WRITE, pressure, HERE)  \
-    F(WRITE, residual, HERE)  \
-    F(WRITE, direction, HERE) \
-    F(WRITE, image, HERE)     \
-    F(READ, own, HERE)        \
-    F(READ, other, NEAR)      \
+#define descend_FIELDS(F)       \
+    F(WRITE, pressure, EDITED)  \
+    F(WRITE, residual, EDITED)  \
+    F(WRITE, direction, EDITED) \
+    F(WRITE, image, EDITED)     \
+    F(READ, own, HERE)          \
+    F(READ, other, NEAR)        \
     F(READ, faces, HERE)
 DECLARE(descend, RUNS, SLOT(SUM_B));
 

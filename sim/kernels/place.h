@@ -20,6 +20,7 @@
 
 /* The farthest that any kernel reads, in cells. */
 #define REACH 6
+#define BOARD_REACH 2 /* on a chequerboard */
 
 /* Slots that a RUNS kernel can report to: sums, and largest magnitudes. */
 #define SUM_A 0
@@ -43,6 +44,7 @@ STRUCT(Layout) {
 STRUCT(Place) {
     int x, y, z, i;
     Layout grid, other;
+    int ahead; /* from i to a cell that a later call will cover, or 0 */
 };
 
 #endif

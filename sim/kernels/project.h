@@ -17,9 +17,9 @@ DECLARE(diverge, RUNS, SLOT(SUM_A) | SLOT(PEAK_A) | SLOT(PEAK_B));
 /* Subtracts scale x the pressure's gradient, and reports the largest speed. */
 STRUCT(project_Args) { float scale; };
 #define project_FIELDS(F) \
-    F(WRITE, u, HERE)     \
-    F(WRITE, v, HERE)     \
-    F(WRITE, w, HERE)     \
+    F(WRITE, u, EDITED)   \
+    F(WRITE, v, EDITED)   \
+    F(WRITE, w, EDITED)   \
     F(READ, red, NEAR)    \
     F(READ, black, NEAR)  \
     F(READ, kinds, HERE)
@@ -28,18 +28,18 @@ DECLARE(project, RUNS, SLOT(PEAK_A));
 /* Projects likewise, but keeps only the mirror images of `carried` and `flow` in the result (Narain, Zehnder and
  * Thomaszewski 2019): the velocity to advect next, and the flow that carries it, whose largest speed it reports. */
 STRUCT(mirror_Args) { float scale; };
-#define mirror_FIELDS(F)      \
-    F(WRITE, carried_u, HERE) \
-    F(WRITE, carried_v, HERE) \
-    F(WRITE, carried_w, HERE) \
-    F(WRITE, flow_u, HERE)    \
-    F(WRITE, flow_v, HERE)    \
-    F(WRITE, flow_w, HERE)    \
-    F(READ, u, HERE)          \
-    F(READ, v, HERE)          \
-    F(READ, w, HERE)          \
-    F(READ, red, NEAR)        \
-    F(READ, black, NEAR)      \
+#define mirror_FIELDS(F)        \
+    F(WRITE, carried_u, EDITED) \
+    F(WRITE, carried_v, EDITED) \
+    F(WRITE, carried_w, EDITED) \
+    F(WRITE, flow_u, EDITED)    \
+    F(WRITE, flow_v, EDITED)    \
+    F(WRITE, flow_w, EDITED)    \
+    F(READ, u, HERE)            \
+    F(READ, v, HERE)            \
+    F(READ, w, HERE)            \
+    F(READ, red, NEAR)          \
+    F(READ, black, NEAR)        \
     F(READ, kinds, HERE)
 DECLARE(mirror, RUNS, SLOT(PEAK_A));
 

@@ -9,9 +9,9 @@
 
 #define WAVES 16
 
-/* height x cos(2 pi (turns . position + phase)). Its height lies across its turns, so it is the curl of another. */
+/* cosine x cos(a) + sine x sin(a) on a cell's low faces, where a = 2 pi (turns . the cell's centre + phase). */
 STRUCT(Wave) {
-    Vec turns, height;
+    Vec turns, cosine, sine;
     float phase;
 };
 
@@ -27,9 +27,9 @@ STRUCT(push_Args) {
     Wave waves[WAVES];
 };
 #define push_FIELDS(F)                                        \
-    F(WRITE, u, HERE)                                         \
-    F(WRITE, v, HERE)                                         \
-    F(WRITE, w, HERE)                                         \
+    F(WRITE, u, EDITED)                                       \
+    F(WRITE, v, EDITED)                                       \
+    F(WRITE, w, EDITED)                                       \
     F(READ, density, variant == PUSH_ATTRACTOR ? NEAR : HERE) \
     F(READ, mask, NEAR)                                       \
     F(READ, kinds, HERE)
@@ -37,9 +37,9 @@ DECLARE(push, RUNS, 0);
 
 /* A blast. */
 STRUCT(swell_Args) { Focus focus; };
-#define swell_FIELDS(F)       \
-    F(WRITE, expansion, HERE) \
-    F(READ, mask, HERE)       \
+#define swell_FIELDS(F)         \
+    F(WRITE, expansion, EDITED) \
+    F(READ, mask, HERE)         \
     F(READ, kinds, HERE)
 DECLARE(swell, RUNS, 0);
 
@@ -59,21 +59,24 @@ FN Spots spots_from(Vec centre, Place at, int face) {
 FN Lanes part_of_spots(Spots s, int axis) { return axis == 0 ? s.x : axis == 1 ? s.y : s.z; }
 FN Lanes squared(Spots s) { return mad(s.x, s.x, mad(s.y, s.y, s.z * s.z)); }
 
-/* To 1e-4, and the same on every device. */
-FN Lanes cosine_of_turns(Lanes turns) {
-    Lanes t = magnitude(turns);
-    Lanes z = mad(magnitude(t - to_lanes(truncated(t)) - 0.5f), splat(4.0f), splat(-1.0f)), zz = z * z;
-    return z * mad(zz, mad(zz, splat(0.0727102f), splat(-0.6432292f)), splat(1.5706268f));
+FN Lanes quartic(Lanes t, float c0, float c1, float c2, float c3, float c4) {
+    return mad(t, mad(t, mad(t, mad(t, splat(c4), splat(c3)), splat(c2)), splat(c1)), splat(c0));
 }
 
-FN Lanes eddies(push_Args a, Place at, int face) {
-    Spots s = spots_from(a.focus.centre, at, face);
-    Lanes sum = zeros();
+/* The polynomials are right to 1e-4, and the same on every device. */
+FN Spots eddies(push_Args a, Place at) {
+    Spots sum = {zeros(), zeros(), zeros()};
+    Lanes x = spots_from(a.focus.centre, at, -1).x;
+    float y = to_float(at.y) + (0.5f - a.focus.centre.y), z = to_float(at.z) + (0.5f - a.focus.centre.z);
     for (int k = 0; k < WAVES; k++) {
         Wave w = a.waves[k];
-        Lanes turns =
-            mad(s.x, splat(w.turns.x), mad(s.y, splat(w.turns.y), mad(s.z, splat(w.turns.z), splat(w.phase))));
-        sum = mad(splat(part(w.height, face)), cosine_of_turns(turns), sum);
+        Lanes turns = mad(x, splat(w.turns.x), splat(y * w.turns.y + (z * w.turns.z + w.phase)));
+        Lanes t = turns - rounded(turns), tt = t * t;
+        Lanes cosine = quartic(tt, 0.999959f, -19.73094f, 64.67144f, -82.39081f, 45.62105f);
+        Lanes sine = t * quartic(tt, 6.283054f, -41.33112f, 81.3655f, -74.47098f, 32.7689f);
+        sum.x = mad(splat(w.cosine.x), cosine, mad(splat(w.sine.x), sine, sum.x));
+        sum.y = mad(splat(w.cosine.y), cosine, mad(splat(w.sine.y), sine, sum.y));
+        sum.z = mad(splat(w.cosine.z), cosine, mad(splat(w.sine.z), sine, sum.z));
     }
     return sum;
 }
@@ -83,11 +86,11 @@ FN Lanes peaked(Spots arm, int face, float radius) {
     return (2.0f * radius) * part_of_spots(arm, face) / (squared(arm) + radius * radius);
 }
 
-FN Lanes pushed(int type, push_Args a, push_Fields f, Place at, int face) {
+FN Lanes pushed(int type, push_Args a, push_Fields f, Place at, int face, Lanes eddy) {
     Lanes own = load(component(f.u, f.v, f.w, face), at.i), push = part(a.vector, face) - own;
     Spots s = spots_from(a.focus.centre, at, face);
     if (type == PUSH_TURBULENCE)
-        push = eddies(a, at, face);
+        push = eddy;
     if (type == PUSH_VORTEX) {
         Vec n = a.vector;
         Spots arm = {n.y * s.z - n.z * s.y, n.z * s.x - n.x * s.z, n.x * s.y - n.y * s.x};
@@ -101,7 +104,11 @@ FN Lanes pushed(int type, push_Args a, push_Fields f, Place at, int face) {
 }
 
 KERNEL(push) {
-    Lanes u = pushed(variant, a, f, at, 0), v = pushed(variant, a, f, at, 1), w = pushed(variant, a, f, at, 2);
+    Spots eddy = {zeros(), zeros(), zeros()};
+    if (variant == PUSH_TURBULENCE)
+        eddy = eddies(a, at);
+    Lanes u = pushed(variant, a, f, at, 0, eddy.x), v = pushed(variant, a, f, at, 1, eddy.y);
+    Lanes w = pushed(variant, a, f, at, 2, eddy.z);
     store(f.u, at.i, u);
     store(f.v, at.i, v);
     store(f.w, at.i, w);

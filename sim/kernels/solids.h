@@ -80,11 +80,12 @@ KERNEL(solidify) {
 }
 
 KERNEL(drive) {
+    int kinds = get_byte(f.kinds, at.i);
     for (int axis = 0; axis < 3; axis++) {
         int c = coordinate(at, axis), count = cells_along(at.grid, axis);
-        bool wraps = a.periodic[axis] == 1 && c == 0, done = (get_byte(f.kinds, at.i) & (LIVE_FACE << axis)) != 0;
+        bool wraps = a.periodic[axis] == 1 && c == 0, done = (kinds & (LIVE_FACE << axis)) != 0;
         /* The cell above the face, then the one below. Walls are no part of a collider. */
-        for (int k = c < count ? 0 : 1; k < (c > 0 || wraps ? 2 : 1) && !done; k++) {
+        for (int k = c < count && (kinds & FLUID) == 0 ? 0 : 1; k < (c > 0 || wraps ? 2 : 1) && !done; k++) {
             float shift = k == 1 && wraps ? to_float(count) : 0.0f;
             Touch touch =
                 solid_at(f.atlas, a.shape, seen_from(a.shape.body, at, spot_along(axis, shift - to_float(k))));

@@ -27,7 +27,6 @@ STRUCT(transport_Args) {
     F(GATHER, flow, SWEEP_REACH(variant))                        \
     F(GATHER, earlier, variant == ALONG_Y_AFTER_Z ? NEAR : FLAT) \
     F(READ, later, variant == ALONG_Y_AFTER_X ? NEAR : FLAT)     \
-    F(GATHER, kinds, HERE)                                       \
     F(GATHER, spans, HERE)
 DECLARE(transport, RUNS, 0);
 
@@ -86,7 +85,7 @@ FN Lanes volume_along(Field f, Place at, int axis, int k, int across, float scal
 FN Crossing crossing_at(int side, int axis, int across, Place at, transport_Args a, Field flow, Field setter,
                         Mask fluid, Ints span) {
     /* A collider's faces move, but let nothing through. */
-    Lanes moved = only(both(fluid, has(span, side == 0 ? 15 : 240)), along(flow, at, axis, side) * a.cells);
+    Lanes moved = only(both(fluid, has(span, side == 0 ? 7 : 7 << 4)), along(flow, at, axis, side) * a.cells);
     Mask rising = less(zeros(), moved);
     Crossing c = {rising, magnitude(moved),
                   pick(rising, volume_along(setter, at, axis, side - 1, across, a.before),
@@ -108,7 +107,7 @@ FN Flux flux_through(int side, int axis, int across, Place at, transport_Args a,
         Ints first = pick_ints(rising, splat_int((side - 1) * next), splat_int(side * next));
         Ints upstream = pick_ints(rising, splat_int(-next), splat_int(next));
         /* Cells behind the first donor: the same number from both sides of the face. */
-        Ints spare = pick_ints(rising, (span & 15) + (side - 1), (span >> 4) - side);
+        Ints spare = pick_ints(rising, room_below(span) + (side - 1), room_above(span) - side);
         spare = pick_ints(whole, least_ints(spare, splat_int(REACH - 1)), splat_int(0));
         for (int k = 1; k < REACH && some(whole); k++) {
             Ints behind = first + upstream * least_ints(spare, splat_int(k + 1));
@@ -122,7 +121,7 @@ FN Flux flux_through(int side, int axis, int across, Place at, transport_Args a,
             whole = both(whole, less(volume, rest));
         }
     }
-    Lanes share = rest / volume, sense = pick(rising, splat(1.0f), splat(-1.0f));
+    Lanes share = rest * inverse(volume), sense = pick(rising, splat(1.0f), splat(-1.0f));
     Flux flux = {sense * drawn(d, rest, share), sense * drawn(t, rest, share)};
     return flux;
 }
@@ -132,10 +131,17 @@ KERNEL(transport) {
     int earlier = variant == ALONG_Y_AFTER_X ? 0 : variant == ALONG_Y_AFTER_Z ? 2 : axis;
     int later = axis == 1 ? 2 - earlier : axis;
     Field setter = axis == 1 ? f.earlier : f.flow;
-    Mask fluid = has(load_bytes(f.kinds, at.i), FLUID);
     Ints span = load_bytes(f.spans, at.i);
-    Window density = walled(window_at(f.density, at, axis), span & 15, span >> 4);
-    Window temperature = walled(window_at(f.temperature, at, axis), span & 15, span >> 4);
+    Mask fluid = has(span, FLUID_SPAN);
+    expect(f.density, at);
+    expect(f.temperature, at);
+    expect(f.flow, at);
+    expect_bytes(f.spans, at);
+    if (axis == 1) {
+        expect(f.earlier, at);
+        expect(f.later, at);
+    }
+    Window density = window_at(f.density, at, axis), temperature = window_at(f.temperature, at, axis);
     Lanes before = volume_along(setter, at, axis, 0, earlier, a.before);
     Lanes after = volume_of(stretch(axis == 1 ? f.later : f.flow, at, later), a.after);
 
@@ -149,9 +155,13 @@ KERNEL(transport) {
         store(f.new_temperature, at.i, zeros());
         return;
     }
+    if (some(has(span, NEAR_WALL))) {
+        density = walled(density, room_below(span), room_above(span));
+        temperature = walled(temperature, room_below(span), room_above(span));
+    }
     Flux low = flux_through(0, axis, earlier, at, a, f, setter, down, density, temperature, span, fluid);
     Flux high = flux_through(1, axis, earlier, at, a, f, setter, up, density, temperature, span, fluid);
-    Lanes spread = 1.0f / after;
+    Lanes spread = inverse(after);
     Lanes new_density = mad(before, density.middle, low.density - high.density) * spread * a.keep_density;
     Lanes new_temperature =
         mad(before, temperature.middle, low.temperature - high.temperature) * spread * a.keep_temperature;
@@ -162,7 +172,7 @@ KERNEL(transport) {
 
 KERNEL(warm_inflow) {
     int c = coordinate(at, a.side >> 1), depth = (a.side & 1) == 0 ? c : cells_along(at.grid, a.side >> 1) - 1 - c;
-    if (((get_byte(f.spans, at.i) >> (4 * (a.side & 1))) & 15) > depth)
+    if (((get_byte(f.spans, at.i) >> (4 * (a.side & 1))) & 7) > depth)
         put(f.temperature, at.i, get(f.temperature, at.i) + a.temperature * smaller(a.cells - to_float(depth), 1.0f));
 }
 

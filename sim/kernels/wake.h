@@ -43,7 +43,8 @@ KERNEL(count_air) {
     for (int axis = 0; axis < 3; axis++) {
         Field u = component(f.u, f.v, f.w, axis);
         int span = get_byte(component(f.spans_x, f.spans_y, f.spans_z, axis), at.i);
-        inflow += ((span & 15) == 0 ? get(u, at.i) : 0.0f) - (span < 16 ? get(u, at.i + stride(at.grid, axis)) : 0.0f);
+        inflow += ((span & 7) == 0 ? get(u, at.i) : 0.0f) -
+                  ((span & (7 << 4)) == 0 ? get(u, at.i + stride(at.grid, axis)) : 0.0f);
     }
     put(f.air, at.i, (get_byte(f.kinds, at.i) & FLUID) != 0 ? 1.0f - a.cells * inflow : 0.0f);
 }

@@ -37,7 +37,7 @@ void enter(void);
 cudaError_t leave(void);
 
 typedef struct Work {
-    enum { FILL, COPY, KERNEL, PUBLISH, WAIT } type;
+    enum { FILL, COPY, KERNEL, CONVOY, PUBLISH, WAIT } type;
     void *to;
     const void *from;
     size_t bytes;
