@@ -18,11 +18,14 @@ static __global__ void __launch_bounds__(BW_CUDA_CONVOY_THREADS) convoy(const bw
     __shared__ bw_cuda_job jobs[BW_CUDA_LONGEST_CONVOY];
     for (size_t word = threadIdx.x; word < count * sizeof *jobs / sizeof(int64_t); word += BW_CUDA_CONVOY_THREADS)
         ((int64_t *)jobs)[word] = ((const int64_t *)list)[word];
+    __syncthreads();
     take_turn();
     for (int k = 0; k < count; k++) {
-        __syncthreads();
         const bw_cuda_job &job = jobs[k];
-        Seat seat = seat_of(job.range, job.lanes, 0, 0, 0, threadIdx.x);
+        Seat seat = {};
+        if (threadIdx.x < job.threads)
+            seat = seat_of(job.range, job.lanes, 0, 0, 0, threadIdx.x);
+        __syncthreads();
         switch (seat.works ? job.number : -1) { sim_SMALL_KERNELS(CASES) }
     }
 }

@@ -9,19 +9,24 @@
 enum { WARP = 32, WARPS = BW_CUDA_THREADS / WARP };
 
 constexpr int lanes_of(int shape) { return shape == RUNS ? LANES : 1; }
-constexpr int threads_of(int shape) { return shape == PIXELS ? BW_CUDA_THREADS / 2 : BW_CUDA_THREADS; }
 
-/* Caps a kernel's registers so that this many blocks fit on a multiprocessor. Each was chosen by timing. */
-template <typename Args> constexpr int resident_blocks = 2;
-template <> constexpr int resident_blocks<advect_Args> = 4;
-template <> constexpr int resident_blocks<accelerate_Args> = 3;
-template <> constexpr int resident_blocks<curl_Args> = 4;
-template <> constexpr int resident_blocks<polish_Args> = 4;
-template <> constexpr int resident_blocks<relax_Args> = 4;
-template <> constexpr int resident_blocks<residual_Args> = 5;
-template <> constexpr int resident_blocks<refine_Args> = 4;
-template <> constexpr int resident_blocks<coarsen_Args> = 3;
-template <> constexpr int resident_blocks<struct march_Args> = 5;
+/* A block's threads, and the blocks that must fit on a multiprocessor, which caps their registers. Small blocks leave
+ * sooner when their warps are uneven, but a sum needs a whole chunk. Each was chosen by timing. */
+struct Fit {
+    int threads, blocks;
+};
+template <typename Args> constexpr Fit fit = {BW_CUDA_THREADS, 2};
+template <> constexpr Fit fit<advect_Args> = {128, 8};
+template <> constexpr Fit fit<transport_Args> = {128, 4};
+template <> constexpr Fit fit<accelerate_Args> = {128, 6};
+template <> constexpr Fit fit<curl_Args> = {128, 8};
+template <> constexpr Fit fit<polish_Args> = {256, 4};
+template <> constexpr Fit fit<relax_Args> = {256, 4};
+template <> constexpr Fit fit<residual_Args> = {BW_CUDA_THREADS, 5};
+template <> constexpr Fit fit<refine_Args> = {256, 4};
+template <> constexpr Fit fit<coarsen_Args> = {256, 3};
+template <> constexpr Fit fit<struct march_Args> = {128, 5};
+template <> constexpr Fit fit<struct inspect_Args> = {128, 2};
 
 /* Peaks travel as their bits. Few warps hold a new one, so the rest only compare theirs with the highest so far. */
 FN void add_peak(Lanes values, unsigned *peak) {
@@ -76,7 +81,8 @@ template <int slots> FN void add_reports(const Lanes *report, bw_tally *tally) {
 }
 
 #define DEFINE_ENTRY(name, variant)                                                                                    \
-    static __global__ void __launch_bounds__(threads_of(name##_SHAPE), resident_blocks<name##_Args>) name##_##variant( \
+    static_assert(name##_TALLIES % SLOT(PEAK_A) == 0 || fit<name##_Args>.threads == BW_CUDA_THREADS);                  \
+    static __global__ void __launch_bounds__(fit<name##_Args>.threads, fit<name##_Args>.blocks) name##_##variant(      \
         const Range range, const __grid_constant__ name##_Args args, const name##_Fields fields, bw_tally *tally) {    \
         Seat seat = seat_of(range, name##_SHAPE == RUNS ? LANES : 1, blockIdx.x, blockIdx.y, blockIdx.z, threadIdx.x); \
         Lanes report[TALLY_SLOTS] = {};                                                                                \
@@ -88,6 +94,6 @@ template <int slots> FN void add_reports(const Lanes *report, bw_tally *tally) {
 #define DEFINE_ENTRIES(name, variants) VARIANTS_##variants(DEFINE_ENTRY, name)
 KERNEL_LIST(DEFINE_ENTRIES)
 
-#define LIST_ENTRY(name, variant) {(const void *)name##_##variant, lanes_of(name##_SHAPE), threads_of(name##_SHAPE)},
+#define LIST_ENTRY(name, variant) {(const void *)name##_##variant, lanes_of(name##_SHAPE), fit<name##_Args>.threads},
 #define LIST_ENTRIES(name, variants) VARIANTS_##variants(LIST_ENTRY, name)
 const bw_cuda_entry ENTRY_TABLE[] = {KERNEL_LIST(LIST_ENTRIES)};

@@ -26,7 +26,8 @@ extern const bw_cuda_entry bw_cuda_sim[], bw_cuda_render[];
 typedef struct bw_cuda_job {
     const bw_cuda_entry *entry;
     size_t bytes;
-    int number, lanes; /* in a convoy: the entry's place in the solver's list, and its lanes */
+    int number;         /* the entry's place in the solver's list, or -1 */
+    int lanes, threads; /* 0 unless it is in a convoy */
     void *fields[BW_MAX_FIELDS];
     Range range;
     int args[8];

@@ -31,18 +31,20 @@ static void start_job(bw_gpu *gpu, const bw_cuda_job *job, const void *args) {
             gpu, cudaMemcpyAsync(job->fields[0], job->fields[1], job->bytes, cudaMemcpyDefault, gpu->streams[BW_MAIN]));
 }
 
-/* Makes the job a single group of a convoy's threads, if it is small enough. */
+/* Makes the job a single group of as few threads as will do, if a convoy has that many. */
 static bool fit_to_convoy(bw_cuda_job *job) {
-    Range range = job->range;
-    if (!job->entry || !bw_cuda_convoy_takes(job->number))
-        return false;
-    range.plane_bits = __builtin_ctz(BW_CUDA_CONVOY_THREADS);
-    bw_range_deal(&range, job->entry->lanes, BW_CUDA_CONVOY_THREADS);
-    if (range.groups[0] * range.groups[1] * range.groups[2] > 1)
-        return false;
-    job->range = range;
-    job->lanes = job->entry->lanes;
-    return true;
+    for (int bits = 0; 1 << bits <= BW_CUDA_CONVOY_THREADS && job->entry && bw_cuda_convoy_takes(job->number); bits++) {
+        Range range = job->range;
+        range.plane_bits = bits;
+        bw_range_deal(&range, job->entry->lanes, 1 << bits);
+        if (range.groups[0] * range.groups[1] * range.groups[2] == 1) {
+            job->range = range;
+            job->lanes = job->entry->lanes;
+            job->threads = 1 << bits;
+            return true;
+        }
+    }
+    return false;
 }
 
 static void start_held(bw_gpu *gpu) {

@@ -193,6 +193,7 @@ static bw_status check_values(bw_field field, const float *values, size_t count,
     float least = field == BW_FIELD_DENSITY || field == BW_FIELD_FUEL ? 0 : -FLT_MAX;
     /* With no way out of the first loop, the compiler takes many values at once. */
     int all_good = 1;
+#pragma omp parallel for simd reduction(& : all_good) if (parallel : count > 1 << 20)
     for (size_t i = 0; i < count; i++)
         all_good &= (values[i] >= least) & (values[i] <= FLT_MAX);
     for (size_t i = 0; i < count && !all_good; i++)

@@ -37,6 +37,15 @@ static void fetch_planes(bw_exchange *exchange, const bw_array *array, int slab,
     }
 }
 
+static void wrap(bw_team *team, bw_array *array, int axis, bw_box box, bool by_colour) {
+    /* Filling ghost cells leaves the twin's as good as they were. */
+    bw_reach twin_fresh = array->twin ? array->twin->fresh : BW_HERE;
+    bw_wrap(team, axis, box, (wrap_Args){by_colour ? array->colour : -1, array->element == 1},
+            (wrap_Fields){array, array->twin});
+    if (array->twin)
+        array->twin->fresh = twin_fresh;
+}
+
 static void wrap_sides(bw_team *team, bw_array *array) {
     const bw_layout *layout = array->layout;
     for (int axis = 0; axis < 2; axis++) {
@@ -49,13 +58,21 @@ static void wrap_sides(bw_team *team, bw_array *array) {
         box.high[0] = layout->cells[0] + layout->border[0];
         box.low[axis] = -layout->border[axis];
         box.high[axis] = layout->border[axis];
-        /* Filling ghost cells leaves the twin's as good as they were. */
-        bw_reach twin_fresh = array->twin ? array->twin->fresh : BW_HERE;
-        bw_wrap(team, axis, box, (wrap_Args){layout->kind == BW_BOARD ? array->colour : -1, array->element == 1},
-                (wrap_Fields){array, array->twin});
-        if (array->twin)
-            array->twin->fresh = twin_fresh;
+        wrap(team, array, axis, box, layout->kind == BW_BOARD);
     }
+}
+
+/* Sooner than two copies, and a device can run it among the other launches. */
+static bool wrap_planes(bw_team *team, bw_array *array, int depth) {
+    const bw_layout *layout = array->layout;
+    if (!layout->periodic[2] || (!layout->whole && team->count > 1) || array->element != sizeof(float))
+        return false;
+    const int *border = layout->border;
+    bw_box box = {.grid = layout,
+                  .low = {-border[0], -border[1], -depth},
+                  .high = {layout->pitch - border[0], layout->cells[1] + border[1], depth}};
+    wrap(team, array, 2, box, array->twin != NULL);
+    return true;
 }
 
 static bool is_stale(const bw_use *use) { return use->array && use->array->fresh < use->reach; }
@@ -67,6 +84,9 @@ void bw_refresh_halos(bw_exchange *exchange, const bw_use *uses, int count) {
             wrap_sides(exchange->team, use->array);
             use->array->fresh = BW_FLAT;
         }
+    for (const bw_use *use = uses; use < uses + count; use++)
+        if (is_stale(use) && wrap_planes(exchange->team, use->array, bw_reach_planes(use->array, use->reach)))
+            use->array->fresh = use->reach;
     for (const bw_use *use = uses; use < uses + count; use++) {
         if (!is_stale(use))
             continue;

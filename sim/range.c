@@ -1,7 +1,7 @@
 #include "sim/device.h"
 
-/* Prefetching farther ahead than this many groups loses lines from the cache before they are used. */
-enum { BAND_CELLS = 1 << 18, GROUPS_AHEAD = 100 };
+/* Prefetching farther ahead than this many threads loses lines from the cache before they are used. */
+enum { BAND_CELLS = 1 << 18, THREADS_AHEAD = 25600 };
 
 static int groups_for(int64_t count, int64_t group) { return (int)((count + group - 1) / group); }
 
@@ -16,5 +16,5 @@ void bw_range_deal(Range *r, int lanes, int threads) {
     r->groups[2] = groups_for(half_bands > 0 ? half_bands : 1, 2);
     r->groups[1] = groups_for(r->size[2], 1 << r->plane_bits);
     r->groups[0] = groups_for(tiles, r->groups[2]);
-    r->ahead = (r->backward ? -1 : 1) * (groups_for(GROUPS_AHEAD, r->groups[0]) << r->plane_bits);
+    r->ahead = (r->backward ? -1 : 1) * (groups_for(THREADS_AHEAD / threads, r->groups[0]) << r->plane_bits);
 }

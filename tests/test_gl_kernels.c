@@ -191,9 +191,7 @@ static void every_kernel_agrees(void **state) {
         assert_ok(choices->backend->open(*choices, &devices[k], &error));
     }
     simulate(LOAD(plain, "fluid.vorticity=3"), 8);
-    simulate(LOAD(plain, "domain.walls.left=periodic", "domain.walls.right=periodic", "domain.walls.top=periodic",
-                  "domain.walls.bottom=periodic"),
-             8);
+    simulate(LOAD(plain, "domain.walls.all=periodic"), 8);
     simulate(LOAD(plain, "camera.orthographic=true"), 1);
     simulate(LOAD(effects), 3);
     const bw_gl_kernel *kernel;

@@ -57,26 +57,27 @@ DECLARE(occlude, POINTS, 0);
 
 #ifdef KERNEL_BODIES
 
-FN float mean_within(Field fine, Place at, int n, int values, int value) {
+FN float mean_within(Field fine, Place at, int n) {
     int gap = (n + REACH) / (REACH + 1), count = 0;
     float sum = 0.0f;
     /* A halo does not reach every plane of a very wide cell. */
     for (int z = at.z * n; z < smaller_int(at.z * n + smaller_int(n, REACH + 1), at.other.nz); z++)
         for (int y = at.y * n; y < smaller_int(at.y * n + n, at.other.ny); y += gap)
             for (int x = at.x * n; x < smaller_int(at.x * n + n, at.other.nx); x += gap, count++)
-                sum += get(fine, index_of(at.other, x, y, z) * values + value);
+                sum += get(fine, index_of(at.other, x, y, z));
     return sum / to_float(count);
 }
 
 KERNEL(shrink) {
     if (variant == 0) {
+        Corners eight = corners_round(at.other, scaled(centre_of(at), 2.0f));
         for (int k = 0; k < a.values; k++)
-            put(f.coarse, at.i * a.values + k, mean_within(f.fine, at, 2, a.values, k));
+            put(f.coarse, at.i * a.values + k, trilinear(f.fine, a.values, k, eight));
         return;
     }
     int n = variant == 1 ? 1 : a.factor;
     float shown = feathered(a.feather, scaled(centre_of(at), to_float(n)));
-    float density = n == 1 ? get(f.fine, index_of(at.other, at.x, at.y, at.z)) : mean_within(f.fine, at, n, 1, 0);
+    float density = n == 1 ? get(f.fine, index_of(at.other, at.x, at.y, at.z)) : mean_within(f.fine, at, n);
     float murk = smaller(a.scale * shown * density, 1e6f);
     /* Light that died within one cell would show the cells. */
     put(f.coarse, at.i, murk / (1.0f + murk));

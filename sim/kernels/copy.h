@@ -22,9 +22,9 @@ STRUCT(impose_Args) {
     F(READ, kinds, HERE)
 DECLARE(impose, POINTS, 0);
 
-/* Fills the periodic images along X or Y (the variant). The launch runs from -depth to depth along that axis, and
+/* Fills the periodic images along an axis (the variant). The launch runs from -depth to depth along that axis, and
  * the upper half stands for the far side. On a chequerboard an odd cell count changes a cell's colour, so that
- * its image comes from the twin. */
+ * its image comes from the twin. Along Z, a slab must hold every plane, and X counts elements. */
 STRUCT(wrap_Args) {
     int colour;   /* or -1 */
     int of_bytes; /* only on a chequerboard whose colours do not clash */
@@ -92,7 +92,11 @@ KERNEL(wrap) {
     int image = c < 0 ? c : count + c, origin = (image + REACH * count) % count;
     int x = variant == 0 ? image : at.x, y = variant == 1 ? image : at.y;
     int from_x = variant == 0 ? origin : at.x, from_y = variant == 1 ? origin : at.y;
-    if (a.colour < 0) {
+    if (variant == 2) {
+        int from = index_of(at.grid, x, y, origin);
+        put(f.values, index_of(at.grid, x, y, image),
+            a.colour >= 0 && ((image - origin) & 1) != 0 ? get(f.twin, from) : get(f.values, from));
+    } else if (a.colour < 0) {
         put(f.values, index_of(at.grid, x, y, at.z), get(f.values, index_of(at.grid, from_x, from_y, at.z)));
     } else if (colour_of(x, y, at.z) == a.colour) {
         int from = index_of(at.grid, from_x >> 1, from_y, at.z);

@@ -61,12 +61,6 @@ FN Donor donor_of(Window s, int side, Mask rising) {
     return d;
 }
 
-FN Donor emptied(Donor d, Mask whole, Lanes volume, Lanes behind) {
-    Donor next = {pick(whole, behind, d.behind), pick(whole, d.behind, d.own), pick(whole, d.own, d.ahead),
-                  pick(whole, mad(volume, d.own, d.passed), d.passed)};
-    return next;
-}
-
 /* Adds the mean of a parabola over the leading `share` of the donor, under Koren's limiter. */
 FN Lanes drawn(Donor d, Lanes rest, Lanes share) {
     Lanes rise = d.ahead - d.own, fall = d.own - d.behind;
@@ -97,33 +91,43 @@ FN Lanes amount_in(Window s) {
     return magnitude(s.low2) + magnitude(s.low1) + magnitude(s.middle) + magnitude(s.high1) + magnitude(s.high2);
 }
 
-FN Flux flux_through(int side, int axis, int across, Place at, transport_Args a, transport_Fields f, Field setter,
-                     Crossing c, Window density, Window temperature, Ints span, Mask fluid) {
-    Mask rising = c.rising, whole = both(fluid, less(c.volume, c.moved));
-    Lanes rest = c.moved, volume = c.volume;
-    Donor d = donor_of(density, side, rising), t = donor_of(temperature, side, rising);
-    if (some(whole)) {
-        int next = stride(at.grid, axis);
-        Ints first = pick_ints(rising, splat_int((side - 1) * next), splat_int(side * next));
-        Ints upstream = pick_ints(rising, splat_int(-next), splat_int(next));
-        /* Cells behind the first donor: the same number from both sides of the face. */
-        Ints spare = pick_ints(rising, room_below(span) + (side - 1), room_above(span) - side);
-        spare = pick_ints(whole, least_ints(spare, splat_int(REACH - 1)), splat_int(0));
-        for (int k = 1; k < REACH && some(whole); k++) {
-            Ints behind = first + upstream * least_ints(spare, splat_int(k + 1));
-            Ints own = first + upstream * least_ints(spare, splat_int(smaller_int(k, REACH - 2)));
-            d = emptied(d, whole, volume, gather(f.density, at.i, behind));
-            t = emptied(t, whole, volume, gather(f.temperature, at.i, behind));
-            Mask goes_on = less_ints(splat_int(k - 1), least_ints(spare, splat_int(REACH - 2)));
-            rest = pick(whole, only(goes_on, rest - volume), rest);
-            Lanes growth = gather(setter, at.i + stride(at.grid, across), own) - gather(setter, at.i, own);
-            volume = pick(whole, volume_of(growth, a.before), volume);
-            whole = both(whole, less(volume, rest));
-        }
-    }
-    Lanes share = rest * inverse(volume), sense = pick(rising, splat(1.0f), splat(-1.0f));
-    Flux flux = {sense * drawn(d, rest, share), sense * drawn(t, rest, share)};
+FN Flux flux_from(Donor density, Donor temperature, Crossing c) {
+    Lanes share = c.moved * inverse(c.volume), sense = pick(c.rising, splat(1.0f), splat(-1.0f));
+    Flux flux = {sense * drawn(density, c.moved, share), sense * drawn(temperature, c.moved, share)};
     return flux;
+}
+
+/* Replaces the flux where it takes whole cells. That is rare, and reads its cells afresh to spare registers. */
+FN Flux reaching_far(Flux flux, int side, int axis, int across, Place at, transport_Args a, transport_Fields f,
+                     Field setter, Crossing c, Ints span) {
+    Mask far = less(c.volume, c.moved), whole = far;
+    if (!some(far))
+        return flux;
+    int next = stride(at.grid, axis);
+    Ints own = pick_ints(c.rising, splat_int((side - 1) * next), splat_int(side * next)), ahead = own;
+    Ints upstream = pick_ints(c.rising, splat_int(-next), splat_int(next));
+    /* Cells behind the donor: the same number from both sides of the face. */
+    Ints spare = pick_ints(c.rising, room_below(span) + (side - 1), room_above(span) - side);
+    spare = pick_ints(far, least_ints(spare, splat_int(REACH - 1)), splat_int(0));
+    Lanes density = zeros(), temperature = zeros();
+    for (int k = 1; k < REACH && some(whole); k++) {
+        density = pick(whole, mad(c.volume, gather(f.density, at.i, own), density), density);
+        temperature = pick(whole, mad(c.volume, gather(f.temperature, at.i, own), temperature), temperature);
+        Mask goes_on = both(whole, less_ints(splat_int(k < REACH - 1 ? 0 : REACH), spare));
+        c.moved = pick(whole, only(goes_on, c.moved - c.volume), c.moved);
+        ahead = pick_ints(goes_on, own, ahead);
+        own = pick_ints(goes_on, own + upstream, own);
+        spare = pick_ints(goes_on, spare - 1, spare);
+        c.volume = volume_of(gather(setter, at.i + stride(at.grid, across), own) - gather(setter, at.i, own), a.before);
+        whole = both(whole, less(c.volume, c.moved));
+    }
+    Ints behind = own + upstream * least_ints(spare, splat_int(1));
+    Donor d = {gather(f.density, at.i, behind), gather(f.density, at.i, own), gather(f.density, at.i, ahead), density};
+    Donor t = {gather(f.temperature, at.i, behind), gather(f.temperature, at.i, own),
+               gather(f.temperature, at.i, ahead), temperature};
+    Flux whole_flux = flux_from(d, t, c);
+    Flux chosen = {pick(far, whole_flux.density, flux.density), pick(far, whole_flux.temperature, flux.temperature)};
+    return chosen;
 }
 
 KERNEL(transport) {
@@ -159,8 +163,12 @@ KERNEL(transport) {
         density = walled(density, room_below(span), room_above(span));
         temperature = walled(temperature, room_below(span), room_above(span));
     }
-    Flux low = flux_through(0, axis, earlier, at, a, f, setter, down, density, temperature, span, fluid);
-    Flux high = flux_through(1, axis, earlier, at, a, f, setter, up, density, temperature, span, fluid);
+    Flux low = flux_from(donor_of(density, 0, down.rising), donor_of(temperature, 0, down.rising), down);
+    Flux high = flux_from(donor_of(density, 1, up.rising), donor_of(temperature, 1, up.rising), up);
+    if (some(less(zeros(), beyond))) {
+        low = reaching_far(low, 0, axis, earlier, at, a, f, setter, down, span);
+        high = reaching_far(high, 1, axis, earlier, at, a, f, setter, up, span);
+    }
     Lanes spread = inverse(after);
     Lanes new_density = mad(before, density.middle, low.density - high.density) * spread * a.keep_density;
     Lanes new_temperature =
