@@ -14,7 +14,7 @@ enum { CELLS_A_THREAD = 4096, PIXELS_A_CHUNK = 128 };
 enum { PAGE = 4096, HUGE_PAGE = 2 << 20, STAGGER = PAGE + 320 };
 
 /* Of plume steps, for each thread. */
-static const double cells_a_second = 12e6;
+static const double cells_a_second = 20e6;
 
 typedef struct Kernels {
     const char *name;

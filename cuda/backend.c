@@ -10,7 +10,7 @@
 enum { OLDEST_CAPABILITY = 75 }; /* Turing */
 
 /* A plume step takes as long as moving this much at the memory's rated speed. */
-static const double peak_bytes_a_cell = 830;
+static const double peak_bytes_a_cell = 515;
 
 struct bw_fence {
     cudaEvent_t event;

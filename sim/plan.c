@@ -7,7 +7,7 @@
 #include "sim/split.h"
 
 /* What `auto` takes a step's exchanges to cost, and the least saving for which it adds a GPU. */
-static const double exchange_seconds = 1.5e-3, least_saving = 0.05;
+static const double exchange_seconds = 1.0e-3, least_saving = 0.05;
 enum { FEWEST_USEFUL_PLANES = 32 };
 
 /* Adds to a refusal the highest resolution that would be accepted. */
