@@ -48,6 +48,13 @@ def test_alpha_follows_beers_law(picture, opacity):
     assert alpha[0, 0] == 0
 
 
+def test_thin_rippled_haze_follows_beers_law(picture):
+    """Long rays through such smoke take half their samples."""
+    ripples = "function(x, y, z) return 1 + 0.6 * math.cos(18 * math.pi * z) + z end"
+    alpha = picture(ripples, f"{BARE}, opacity = 1", resolution=64, size="32x32")[14:18, 14:18, 3]
+    assert np.abs(alpha - 255 * (1 - np.exp(-1))).max() <= 1
+
+
 def test_smoke_shadows_itself(picture):
     for direction, lit, dark in [("1, 0, 0", (64, 45), (64, 83)), ("0, -1, 0", (45, 64), (83, 64))]:
         green = picture(look=f"{BARE}, sky = 0", rest=sun(direction))[..., 1]

@@ -122,22 +122,26 @@ FN Paint smoke_along(int variant, march_Args a, march_Fields f, Layout g, Ray ra
     bool has_fire = variant == FIERY || (variant == GUIDING && a.has_fire == 1);
     float opaque = has_fire ? 1e-4f : 0.002f;
     /* Samples go in pairs, which share a look at the clearance, and at the light unless the smoke is thick. In thin,
-     * even smoke the first is the mean of its neighbours, and two pairs share the light. */
-    float first = k, far = ENDLESS, weight = 0.0f;
+     * even smoke the first lies on the parabola through its neighbours, and two pairs share the light. */
+    float first = k, far = ENDLESS, behind = ENDLESS, weight = 0.0f;
+    float thin = end > 48.0f ? THIN_MURK : 0.0f; /* a short ray is cheap, and each of its samples shows */
     Vec centre = thrice(0.0f);
     k = 2.0f * floorf(0.5f * k);
     while (k < last && clear > opaque) {
         Vec lead = sample_point(course, k);
         int clearance = clearance_at(f.clearance, bricks, scaled(lead, 1.0f / a.stage.grain));
-        float behind = far;
+        float before = behind;
+        behind = far;
         far = 0.0f;
         if (clearance > 1) {
             k += 2.0f * larger(floorf(0.5f * (to_float(clearance) - 1.4f) * leap), 1.0f);
             continue;
         }
         far = murk_at(a, f.density, g, sample_point(course, k + 1.0f));
-        float near = 0.5f * (behind + far);
-        bool is_thin = larger(behind, far) < smaller(THIN_MURK, 4.0f * smaller(behind, far)) && k + 1.0f < end;
+        float near = 0.375f * far + 0.75f * behind - 0.125f * before;
+        bool is_thin =
+            larger(before, larger(behind, far)) < smaller(thin, 8.0f * smaller(before, smaller(behind, far))) &&
+            k + 1.0f < end;
         if (!is_thin)
             near = murk_at(a, f.density, g, lead);
         UNROLL
