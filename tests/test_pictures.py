@@ -50,7 +50,7 @@ def test_alpha_follows_beers_law(picture, opacity):
 
 def test_thin_rippled_haze_follows_beers_law(picture):
     """Long rays through such smoke take half their samples."""
-    ripples = "function(x, y, z) return 1 + 0.6 * math.cos(18 * math.pi * z) + z end"
+    ripples = "function(x, y, z) return 1 + 0.6 * math.cos(18 * math.pi * z) + 0.5 * z end"
     alpha = picture(ripples, f"{BARE}, opacity = 1", resolution=64, size="32x32")[14:18, 14:18, 3]
     assert np.abs(alpha - 255 * (1 - np.exp(-1))).max() <= 1
 
