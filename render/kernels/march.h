@@ -5,7 +5,7 @@
 
 /* Optical depths across a cell. */
 #define THIN_MURK 0.04f
-#define THICK_MURK 0.05f
+#define THICK_MURK 0.06f
 
 #define NO_GROUND 0
 #define LIT_GROUND 1
@@ -162,7 +162,8 @@ FN Paint smoke_along(int variant, march_Args a, march_Fields f, Layout g, Ray ra
             }
             weight += stopped;
             clear -= stopped;
-            bool can_wait = second == 0 ? murk < THICK_MURK : is_thin && far > 1e-5f && (to_int(k) & 2) == 0;
+            bool can_wait =
+                second == 0 ? larger(near, far) < THICK_MURK : is_thin && far > 1e-5f && (to_int(k) & 2) == 0;
             if (variant != GUIDING && weight > 0.0f &&
                 !(can_wait && j + 1.0f < last && (second == 0 || clear > opaque))) {
                 Corners c = corners_round(light, scaled(centre, 1.0f / (weight * a.stage.grain)));
@@ -244,29 +245,28 @@ FN Paint surface_paint(int variant, march_Args a, march_Fields f, Props props, H
     return paint;
 }
 
-/* If a collider's outline or crease crosses the pixel, a distance between its nearest and farthest corners; else 0. */
-FN float edge_depth(march_Args a, Props props, Place at) {
+FN bool are_alike(Hit p, Hit q) {
+    return larger_int(p.prop, GROUND) == larger_int(q.prop, GROUND) && inner(p.normal, q.normal) >= 0.9f;
+}
+
+/* Whether a collider's outline or crease crosses the pixel. */
+FN bool on_edge(march_Args a, Props props, Place at) {
     Hit first = {0.0f, 0, thrice(0.0f)};
-    float nearest = ENDLESS, farthest = 0.0f;
-    bool on_edge = false;
     for (int k = 0; k < 4; k++) {
         Hit next = first_hit(props, a.ground != NO_GROUND,
                              ray_through(a.stage.lens, props.is_rich, at.x, at.y, to_float(k & 1), to_float(k >> 1)));
         if (k == 0)
             first = next;
-        on_edge = on_edge || larger_int(first.prop, GROUND) != larger_int(next.prop, GROUND) ||
-                  inner(first.normal, next.normal) < 0.9f;
-        nearest = smaller(nearest, next.t);
-        farthest = larger(farthest, next.t);
+        if (!are_alike(first, next))
+            return true;
     }
-    return on_edge ? nearest + bounded(0.5f * (farthest - nearest), 2.0f, 8.0f) : 0.0f;
+    return false;
 }
 
-/* At an edge, surfaces take eight rays, and smoke one for the near side and one for the far. */
+/* At an edge, surfaces take eight rays, and smoke one on each side of it. */
 KERNEL(march) {
     Props props = {f.props, f.atlas, a.stage.props, variant != PLAIN};
-    float edge = props.count > 0 ? edge_depth(a, props, at) : 0.0f;
-    int rays = edge > 0.0f ? 8 : 1;
+    int rays = props.count > 0 && on_edge(a, props, at) ? 8 : 1;
     /* Surfaces lie behind all the smoke that shows, so the slab that the ray meets last adds them. */
     bool is_last = ray_through(a.stage.lens, props.is_rich, at.x, at.y, 0.5f, 0.5f).way.z < 0.0f
                        ? at.other.first == 0
@@ -276,12 +276,14 @@ KERNEL(march) {
         float share = 1.0f / to_float(rays), cover = 0.0f;
         Paint surface = {thrice(0.0f), 0.0f};
         Ray ray = {thrice(0.0f), thrice(0.0f)};
-        Hit hit = {0.0f, 0, thrice(0.0f)};
+        Hit hit = {0.0f, 0, thrice(0.0f)}, first = hit;
         for (int k = 0; k < rays; k++) {
             Ray next = ray_through(a.stage.lens, props.is_rich, at.x, at.y, (to_float(k) + 0.5f) * share,
                                    (to_float(3 * k % rays) + 0.5f) * share);
             Hit met = first_hit(props, a.ground != NO_GROUND, next);
-            if (rays > 1 && (met.t < edge) == (side == 0))
+            if (k == 0)
+                first = met;
+            if ((k == 0 || are_alike(first, met)) != (side == 0))
                 continue;
             ray = next;
             hit = met;
