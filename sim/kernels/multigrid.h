@@ -124,8 +124,11 @@ FN Lanes rise_along(refine_Fields f, Place at, int axis, Lanes centre, float lea
                       low * (centre - load_woven(f.coarse_red, f.coarse_black, i - next, parity, -dx)));
 }
 
+/* Rows farther out belong to another plane, or lie outside the array. */
+FN bool is_held(Place at, int row) { return 2 * at.y + (row & 1) >= -1 && 2 * at.y + (row & 1) <= at.other.ny; }
+
 FN Lanes refined(int variant, refine_Fields f, Place at, int row, int dx, Lanes centre, Lanes x, Lanes y, Lanes z) {
-    int i = fine_index(at, row);
+    int i = is_held(at, row) ? fine_index(at, row) : 0;
     Lanes value = centre + ((dx == 1 ? x : -x) + (((row & 1) == 1 ? y : -y) + (row >= 2 ? z : -z)));
     value = variant == ONTO_NOTHING ? value : load(f.own, i) + value;
     if (variant != 1)
@@ -144,7 +147,7 @@ KERNEL(refine) {
         rows[k] = refined(variant, f, at, k, colour_of(a.colour, k, k >> 1), centre, x, y, z);
     UNROLL
     for (int k = 0; k < 4; k++)
-        if (2 * at.y + (k & 1) >= -1 && 2 * at.y + (k & 1) <= at.other.ny)
+        if (is_held(at, k))
             store(f.own, fine_index(at, k), rows[k]);
 }
 
