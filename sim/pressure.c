@@ -1,4 +1,4 @@
-/* The projection: flexible conjugate gradients (Notay 2000) round a multigrid cycle.
+/* The projection: multigrid cycles, and flexible conjugate gradients (Notay 2000) round them once they gain little.
  *
  * Black cells have only red neighbours, so their pressure follows exactly from the red, and the iteration runs on
  * red cells alone. Where the colours clash it runs on both. */
