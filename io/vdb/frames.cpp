@@ -7,6 +7,7 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
 #include <cinttypes>
 #include <cmath>
@@ -89,18 +90,54 @@ Vec3s value_in(const Block *blocks, int x, int y, int z, Vec3s) {
     return {blocks[0].at[z][y][x], blocks[1].at[z][y][x], blocks[2].at[z][y][x]};
 }
 
+/* A thread keeps the leaves of its last frame, since fresh pages cost more than filling them. */
+template <typename Leaf> struct Spares {
+    std::vector<std::unique_ptr<Leaf>> leaves;
+    std::atomic<ptrdiff_t> left = 0;
+
+    static Spares &own() {
+        thread_local Spares spares;
+        return spares;
+    }
+
+    /* From any thread. */
+    std::unique_ptr<Leaf> take() {
+        const ptrdiff_t k = --left;
+        return k >= 0 ? std::move(leaves[k]) : std::make_unique<Leaf>();
+    }
+
+    template <typename Tree> void strip(Tree &tree) {
+        std::vector<Leaf *> stolen;
+        leaves.resize(std::max<ptrdiff_t>(left, 0));
+        leaves.reserve(leaves.size() + tree.leafCount());
+        stolen.reserve(tree.leafCount());
+        tree.stealNodes(stolen);
+        for (Leaf *leaf : stolen)
+            leaves.emplace_back(leaf);
+        left = static_cast<ptrdiff_t>(leaves.size());
+    }
+};
+
 /* Voxels are active where `weights` exceeds `least`. */
 template <typename Leaf>
-std::unique_ptr<Leaf> make_leaf(Coord low, const Block *blocks, const Block &weights, float least,
+std::unique_ptr<Leaf> make_leaf(Spares<Leaf> &spares, Coord low, const Block *blocks, const Block &weights, float least,
                                 typename Leaf::ValueType background) {
     int active = 0;
     for (int k = 0; k < SIDE * SIDE * SIDE; k++)
         active += (&weights.at[0][0][0])[k] > least;
     if (active == 0)
         return nullptr;
-    auto leaf = std::make_unique<Leaf>(openvdb::PartialCreate(), low, background, false);
-    leaf->allocate();
+    auto leaf = spares.take();
+    leaf->setOrigin(low);
     auto *value = leaf->buffer().data();
+    if (active == SIDE * SIDE * SIDE) {
+        leaf->setValuesOn();
+        for (int x = 0; x < SIDE; x++)
+            for (int y = 0; y < SIDE; y++)
+                for (int z = 0; z < SIDE; z++)
+                    *value++ = value_in(blocks, x, y, z, background);
+        return leaf;
+    }
     for (int x = 0; x < SIDE; x++) {
         uint64_t mask = 0;
         for (int k = 0; k < SIDE * SIDE; k++) {
@@ -120,6 +157,7 @@ typename Grid::Ptr make_grid(const bw_vdb_frame &f, const char *name, typename G
     using Leaf = typename Grid::TreeType::LeafNodeType;
     const Coord size = voxels_of(f);
     std::vector<std::vector<std::unique_ptr<Leaf>>> layers((size.z() + SIDE - 1) / SIDE);
+    auto &spares = Spares<Leaf>::own();
     tbb::parallel_for(0, static_cast<int>(layers.size()), [&](int layer) {
         Block blocks[3], weights;
         for (Coord low(0, 0, layer * SIDE); low.y() < size.y(); low.y() += SIDE)
@@ -130,7 +168,7 @@ typename Grid::Ptr make_grid(const bw_vdb_frame &f, const char *name, typename G
                 weights.clear(0);
                 if (gather(low, part, blocks, weights))
                     if (auto leaf =
-                            make_leaf<Leaf>(low, blocks, weights, static_cast<float>(f.options.threshold), background))
+                            make_leaf(spares, low, blocks, weights, static_cast<float>(f.options.threshold), background))
                         layers[layer].push_back(std::move(leaf));
             }
     });
@@ -210,7 +248,7 @@ openvdb::MetaMap metadata_of(const bw_vdb_frame &f) {
 /* OpenVDB's File ignores a failed write, and its Stream leaves out the offsets by which readers skip grids. Both
  * compress everything twice, for a table that only speeds up loading on demand. */
 struct Writer : openvdb::io::Archive {
-    void write_all(std::ostream &file, const openvdb::GridPtrVec &grids, const openvdb::MetaMap &metadata) const {
+    void write_all(std::ostream &file, const openvdb::GridPtrVec &grids, const openvdb::MetaMap &metadata) {
         writeHeader(file, true);
         metadata.writeMeta(file);
         const auto count = static_cast<int32_t>(grids.size());
@@ -218,6 +256,8 @@ struct Writer : openvdb::io::Archive {
         for (const auto &grid : grids) {
             grid->insertMeta(metadata);
             grid->addStatsMetadata();
+            /* Air moves everywhere, so picking out the active voxels would only copy them. */
+            setCompression(DEFAULT_COMPRESSION_FLAGS & ~(grid->getName() == "vel" ? openvdb::io::COMPRESS_ACTIVE_MASK : 0));
             write_one(file, *grid);
         }
     }
@@ -264,6 +304,10 @@ int write_frame(const char *path, const bw_vdb_frame *f, const bw_vdb_fields *fi
         std::snprintf(uuid, sizeof uuid, "%08" PRIx64 "-%04" PRIx64 "-8000-8000-%012" PRIx64, high >> 32, high & 0xffff,
                       low >> 16);
         file.seekp(uuid_offset) << uuid << std::flush;
+        for (const auto &grid : grids)
+            grid->apply<openvdb::TypeList<FloatGrid, Vec3SGrid>>([](auto &typed) {
+                Spares<typename std::decay_t<decltype(typed.tree())>::LeafNodeType>::own().strip(typed.tree());
+            });
         return 0;
     } catch (const std::bad_alloc &) {
         return ENOMEM;
