@@ -4,7 +4,6 @@
 
 /* More layers a launch mean fewer launches and sharper shadows, but longer marches. Light passes from slab to
  * slab in the halos between launches. */
-enum { LAYERS_A_LAUNCH = 4 };
 _Static_assert(LAYERS_A_LAUNCH < REACH, "a march stays within the halo");
 
 /* Murk that stays under a tenth of an 8-bit step across a whole light grid. */
@@ -59,8 +58,13 @@ static void cast_shadows(bw_renderer *r, int sun, Vec towards) {
             axis = k;
     float stretch = 1 / fabsf(parts[axis]);
     int layers = light->cells[axis], way = parts[axis] > 0 ? 1 : -1;
-    shadow_Args args = {sun,    r->needs.suns, 0, way, {parts[0] * stretch, parts[1] * stretch, parts[2] * stretch},
-                        stretch};
+    shadow_Args args = {sun, r->needs.suns, .way = way, .stretch = stretch};
+    for (int k = 0; k < 2 * LAYERS_A_LAUNCH; k++) {
+        int layer = k / 2 + 1;
+        float drift = parts[(axis + 1 + k % 2) % 3] * stretch * (float)layer;
+        args.whole[k] = (int)floorf(drift);
+        args.rest[k] = drift - floorf(drift);
+    }
     for (int lit = 0; lit < layers; lit += LAYERS_A_LAUNCH) {
         int end = lit + LAYERS_A_LAUNCH < layers ? lit + LAYERS_A_LAUNCH : layers;
         bw_box box = bw_box_cells(light);

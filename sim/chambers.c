@@ -133,36 +133,54 @@ static void join_lines(const bw_row *rows, const int *starts, int *parents, int 
     }
 }
 
-static void join_rows(const bw_sim *sim, const bw_rows *all, int *starts, int *parents) {
+/* Makes each row in the window's lines a set of its own, unless it touches an open wall. */
+static void seed_rows(const bw_sim *sim, const bw_rows *all, bw_box window, int *starts, int *parents) {
     const int *n = sim->layout.cells;
-    const bool *periodic = sim->layout.periodic;
     bool open[6];
     for (int side = 0; side < 6; side++)
         open[side] = sim->walls.side[side] == WALL_OPEN;
-    for (int z = 0, line = 0, k = 0; z < n[2]; z++)
-        for (int y = 0; y < n[1]; y++, starts[++line] = k) {
+    for (int z = window.low[2], k = 0; z < window.high[2]; z++)
+        for (int y = window.low[1], line = z * n[1] + y; y < window.high[1]; y++, starts[++line] = k) {
             bool is_open =
                 (open[2] && y == 0) || (open[3] && y == n[1] - 1) || (open[4] && z == 0) || (open[5] && z == n[2] - 1);
-            for (; k < (int)all->count && all->items[k].line == line; k++)
+            while (k < (int)all->count && all->items[k].line < line)
+                k++;
+            for (starts[line] = k; k < (int)all->count && all->items[k].line == line; k++)
                 parents[k + 1] =
                     is_open || (open[0] && all->items[k].first == 0) || (open[1] && all->items[k].end == n[0]) ? 0
                                                                                                                : k + 1;
         }
-    for (int z = 0, line = 0; z < n[2]; z++)
-        for (int y = 0; y < n[1]; y++, line++) {
+}
+
+/* Rows outside the window are left as they are. */
+static void join_rows(const bw_sim *sim, const bw_rows *all, bw_box window, int *starts, int *parents) {
+    const int *n = sim->layout.cells;
+    const bool *periodic = sim->layout.periodic;
+    seed_rows(sim, all, window, starts, parents);
+    for (int z = window.low[2]; z < window.high[2]; z++)
+        for (int y = window.low[1], line = z * n[1] + y; y < window.high[1]; y++, line++) {
             int first = starts[line], last = starts[line + 1] - 1;
             if (periodic[0] && first < last && all->items[first].first == 0 && all->items[last].end == n[0])
                 join(parents, first + 1, last + 1);
-            if (y > 0 || periodic[1])
+            if (y > window.low[1] || (periodic[1] && y == 0 && window.high[1] == n[1]))
                 join_lines(all->items, starts, parents, line, y > 0 ? line - 1 : line + n[1] - 1);
-            if (z > 0 || periodic[2])
+            if (z > window.low[2] || (periodic[2] && z == 0 && window.high[2] == n[2]))
                 join_lines(all->items, starts, parents, line, z > 0 ? line - n[1] : line + (n[2] - 1) * n[1]);
         }
+}
+
+/* A parent comes before its children, so each can take its chamber's number in turn. */
+static int number_chambers(const bw_rows *all, int *parents) {
+    int count = 0;
+    for (int k = 1; k <= (int)all->count; k++)
+        parents[k] = parents[k] == k ? ++count : parents[parents[k]];
+    return count;
 }
 
 static void release_tables(bw_chambers *c, bw_team *team) {
     bw_array_destroy(team, &c->rows);
     bw_array_destroy(team, &c->sums);
+    bw_array_destroy(team, &c->strands);
     free(c->numbers);
     free(c->lengths);
 }
@@ -179,6 +197,7 @@ static bw_status fit_tables(bw_chambers *c, bw_team *team, int places, bw_error 
     c->layout = bw_layout_make(BW_PLAIN, (int[]){c->capacity, 1, team->count}, NULL, &split);
     bw_array_create(team, &c->rows, &c->layout, 2 * sizeof(int));
     bw_array_create(team, &c->sums, &c->layout, 2 * sizeof(float));
+    bw_array_create(team, &c->strands, &c->layout, STRANDS * sizeof(float));
     c->numbers = calloc((size_t)c->capacity * team->count + 1, sizeof(int));
     c->lengths = calloc((size_t)c->capacity * team->count + 1, sizeof(int));
     return c->numbers && c->lengths ? BW_OK : out_of_memory(error);
@@ -231,18 +250,23 @@ static bw_status list_sealed(bw_sim *sim, const bw_rows *all, const int *starts,
     return status;
 }
 
-static bw_status label(bw_sim *sim, const bw_rows *all, bw_error *error) {
+/* Where all air was open, and all that is round the change still finds a way out there, the rest needs no look. */
+static bw_status label(bw_sim *sim, const bw_rows *all, bw_box changed, bw_error *error) {
+    bw_chambers *c = &sim->chambers;
     size_t lines = (size_t)sim->layout.cells[1] * sim->layout.cells[2];
     int *starts = calloc(lines + all->count + 2, sizeof *starts);
     if (!starts)
         return out_of_memory(error);
     int *parents = starts + lines + 1;
-    join_rows(sim, all, starts, parents);
-    /* A parent comes before its children, so each can take its chamber's number in turn. */
-    sim->chambers.count = 0;
-    for (int k = 1; k <= (int)all->count; k++)
-        parents[k] = parents[k] == k ? ++sim->chambers.count : parents[parents[k]];
-    bw_status status = sim->chambers.count > 0 ? list_sealed(sim, all, starts, parents + 1, error) : BW_OK;
+    if (c->count == 0) {
+        join_rows(sim, all, bw_box_grown(changed, 1), starts, parents);
+        c->count = number_chambers(all, parents);
+    }
+    if (c->count > 0) {
+        join_rows(sim, all, bw_box_cells(&sim->layout), starts, parents);
+        c->count = number_chambers(all, parents);
+    }
+    bw_status status = c->count > 0 ? list_sealed(sim, all, starts, parents + 1, error) : BW_OK;
     free(starts);
     return status;
 }
@@ -250,11 +274,11 @@ static bw_status label(bw_sim *sim, const bw_rows *all, bw_error *error) {
 bw_status bw_find_chambers(bw_sim *sim, bw_box box, bw_error *error) {
     BW_TRY(rescan(sim, box, error));
     if (!sim->team.cluster)
-        return label(sim, &sim->chambers.own, error);
+        return label(sim, &sim->chambers.own, box, error);
     bw_rows all = {0};
     bw_status status = gather_rows(sim->team.cluster, &sim->chambers.own, &all, error);
     if (status == BW_OK)
-        status = label(sim, &all, error);
+        status = label(sim, &all, box, error);
     free(all.items);
     return status;
 }
@@ -286,16 +310,20 @@ bw_status bw_balance_chambers(bw_sim *sim, bw_array *const velocity[3], bw_error
     c->is_shifted = c->count > 0;
     if (c->count == 0)
         return BW_OK;
-    bw_box box = bw_box_with(bw_box_cells(&c->layout), &sim->layout);
-    bw_sum_rows(&sim->team, 0, box, (sum_rows_Args){0},
-                (sum_rows_Fields){&c->sums, &c->rows, sim->expansion, velocity[0], velocity[1], velocity[2]});
+    bw_box rows = bw_box_with(bw_box_cells(&c->layout), &sim->layout), strands = rows;
+    strands.high[0] *= STRANDS;
+    for (int pass = 0; pass < 2; pass++)
+        bw_sum_rows(
+            &sim->team, pass, pass == 0 ? strands : rows, (sum_rows_Args){0},
+            (sum_rows_Fields){&c->sums, &c->strands, &c->rows, sim->expansion, velocity[0], velocity[1], velocity[2]});
     float(*sums)[2] = calloc((size_t)c->capacity * (sim->team.count + 1), sizeof *sums);
     double(*totals)[2] = calloc(c->count, sizeof *totals);
     bw_status status = sums && totals ? find_shifts(sim, sums, totals, error) : out_of_memory(error);
     free(sums);
     free(totals);
     BW_TRY(status);
-    bw_shift_rows(&sim->team, 0, box, (shift_rows_Args){0}, (shift_rows_Fields){sim->expansion, &c->rows, &c->sums});
+    bw_shift_rows(&sim->team, 0, strands, (shift_rows_Args){0},
+                  (shift_rows_Fields){sim->expansion, &c->rows, &c->sums});
     return BW_OK;
 }
 

@@ -22,7 +22,7 @@ typedef struct bw_chambers {
     int *numbers, *lengths; /* of each row's chamber, and of the row; a free place has no length */
     bool is_shifted;        /* the expansion, by the last balance */
     bw_layout layout;
-    bw_array rows, sums;
+    bw_array rows, sums, strands;
 } bw_chambers;
 
 /* After the cells in the box have changed. */

@@ -167,8 +167,8 @@ typename Grid::Ptr make_grid(const bw_vdb_frame &f, const char *name, typename G
                     blocks[k].clear(0);
                 weights.clear(0);
                 if (gather(low, part, blocks, weights))
-                    if (auto leaf =
-                            make_leaf(spares, low, blocks, weights, static_cast<float>(f.options.threshold), background))
+                    if (auto leaf = make_leaf(spares, low, blocks, weights, static_cast<float>(f.options.threshold),
+                                              background))
                         layers[layer].push_back(std::move(leaf));
             }
     });
@@ -257,7 +257,8 @@ struct Writer : openvdb::io::Archive {
             grid->insertMeta(metadata);
             grid->addStatsMetadata();
             /* Air moves everywhere, so picking out the active voxels would only copy them. */
-            setCompression(DEFAULT_COMPRESSION_FLAGS & ~(grid->getName() == "vel" ? openvdb::io::COMPRESS_ACTIVE_MASK : 0));
+            setCompression(DEFAULT_COMPRESSION_FLAGS &
+                           ~(grid->getName() == "vel" ? openvdb::io::COMPRESS_ACTIVE_MASK : 0));
             write_one(file, *grid);
         }
     }

@@ -34,10 +34,14 @@ DECLARE(spread, POINTS, 0);
 
 /* Optical depth towards one sun, for a few layers across the axis that its light most follows (the variant). Each
  * cell marches back to the layer `done` and adds what that holds. */
+#define LAYERS_A_LAUNCH 4
 STRUCT(shadow_Args) {
-    int sun, suns;           /* a cell has a value for each */
-    int done, way;           /* way is +1 or -1: towards the sun */
-    float drift[3], stretch; /* from one layer to the next */
+    int sun, suns; /* a cell has a value for each */
+    int done, way; /* way is +1 or -1: towards the sun */
+    float stretch; /* the way from one layer to the next */
+    /* Where the ray meets each layer, along the two other axes in turn: whole cells, and the rest. */
+    int whole[2 * LAYERS_A_LAUNCH];
+    float rest[2 * LAYERS_A_LAUNCH];
 };
 #define shadow_FIELDS(F) \
     F(WRITE, depth, FAR) \
@@ -105,33 +109,43 @@ KERNEL(spread) {
 }
 
 /* Bilinear, in the layer that lies `k` nearer to the sun; zero outside the grid. */
-FN float sunward(Field values, int count, int value, Place at, shadow_Args a, int axis, int k) {
+FN float sunward(Field values, int count, int value, Place at, shadow_Args a, int axis, int k, bool near_side) {
     int p = (axis + 1) % 3, q = (axis + 2) % 3;
-    float along_p = a.drift[p] * to_float(k), along_q = a.drift[q] * to_float(k), sum = 0.0f;
-    int whole_p = to_int(floorf(along_p)), whole_q = to_int(floorf(along_q));
-    float tp = along_p - to_float(whole_p), tq = along_q - to_float(whole_q);
+    float tp = a.rest[2 * k - 2], tq = a.rest[2 * k - 1], sum = 0.0f;
     UNROLL
     for (int corner = 0; corner < 4; corner++) {
-        int dp = whole_p + (corner & 1), dq = whole_q + (corner >> 1);
+        int dp = a.whole[2 * k - 2] + (corner & 1), dq = a.whole[2 * k - 1] + (corner >> 1);
         int cp = coordinate(at, p) + dp, cq = coordinate(at, q) + dq;
-        int i = at.i + k * a.way * stride(at.grid, axis) + dp * stride(at.grid, p) + dq * stride(at.grid, q);
-        if (cp >= 0 && cp < cells_along(at.grid, p) && cq >= 0 && cq < cells_along(at.grid, q))
+        int i = at.i + (k * a.way * stride(at.grid, axis) + dp * stride(at.grid, p) + dq * stride(at.grid, q));
+        if (!near_side || (cp >= 0 && cp < cells_along(at.grid, p) && cq >= 0 && cq < cells_along(at.grid, q)))
             sum +=
                 ((corner & 1) == 1 ? tp : 1.0f - tp) * (corner >= 2 ? tq : 1.0f - tq) * get(values, i * count + value);
     }
     return sum;
 }
 
-KERNEL(shadow) {
-    int layers = (a.done - coordinate(at, variant)) * a.way;
+FN float depth_at(Place at, shadow_Args a, shadow_Fields f, int axis, bool near_side) {
+    int layers = (a.done - coordinate(at, axis)) * a.way;
+    int reach = a.done >= 0 && a.done < cells_along(at.grid, axis) ? layers : layers - 1;
     float murk = 0.5f * get(f.murk, at.i), before = 0.0f;
-    for (int k = 1; k < layers; k++)
-        murk += sunward(f.murk, 1, 0, at, a, variant, k);
-    if (a.done >= 0 && a.done < cells_along(at.grid, variant)) {
-        murk += 0.5f * sunward(f.murk, 1, 0, at, a, variant, layers);
-        before = sunward(f.depth, a.suns, a.sun, at, a, variant, layers);
+    UNROLL
+    for (int k = 1; k <= LAYERS_A_LAUNCH; k++) {
+        if (k <= reach)
+            murk += (k < layers ? 1.0f : 0.5f) * sunward(f.murk, 1, 0, at, a, axis, k, near_side);
+        if (k <= reach && k == layers)
+            before = sunward(f.depth, a.suns, a.sun, at, a, axis, k, near_side);
     }
-    put(f.depth, at.i * a.suns + a.sun, before + murk * a.stretch);
+    return before + murk * a.stretch;
+}
+
+FN int from_side(Place at, int axis) {
+    return smaller_int(coordinate(at, axis), cells_along(at.grid, axis) - 1 - coordinate(at, axis));
+}
+
+KERNEL(shadow) {
+    bool near_side = smaller_int(from_side(at, (variant + 1) % 3), from_side(at, (variant + 2) % 3)) <= LAYERS_A_LAUNCH;
+    put(f.depth, at.i * a.suns + a.sun,
+        near_side ? depth_at(at, a, f, variant, true) : depth_at(at, a, f, variant, false));
 }
 
 FN float sky_from_above(Field above, Layout g, Place at) {

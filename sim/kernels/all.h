@@ -28,7 +28,7 @@
     K(recall, 1) K(solidify, 1) K(drive, 1) K(mark_fates, 1) K(rank_fates, 1) K(hand_over, 1) \
     K(count_air, 1) K(level_air, 2) K(follow_air, 2)                                          \
     K(classify, 1) K(mark_faces, 1) K(merge_faces, 2) K(weigh_faces, 1)                       \
-    K(sum_rows, 1) K(shift_rows, 1) K(fill, 1) K(impose, 1) K(wrap, 3) K(pack, 4) K(unpack, 1) \
+    K(sum_rows, 2) K(shift_rows, 1) K(fill, 1) K(impose, 1) K(wrap, 3) K(pack, 4) K(unpack, 1) \
     K(unpack_board, 1) K(copy, 1) K(list_fluid, 1)
 
 /* Those that the multigrid's smallest levels launch. */

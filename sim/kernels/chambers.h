@@ -1,5 +1,5 @@
-/* Sealed chambers, as rows of cells along X on the other grid. A launch's X numbers the rows. Each has a pair of words
- * in `rows`, its first index and its length, and a pair in `sums`. */
+/* Sealed chambers, as rows of cells along X on the other grid. A launch's X numbers the rows or their strands. A row
+ * has a pair of words in `rows`, its first index and its length, and a pair in `sums`. */
 #include "sim/kernels/common.h"
 
 /* A bit for each fluid cell. The launch's X numbers a line's words, which lie densely from the slab's first plane. */
@@ -9,10 +9,15 @@ STRUCT(list_fluid_Args) { int words, first_y, lines; /* in a plane */ };
     F(READ, kinds, HERE)
 DECLARE(list_fluid, POINTS, 0);
 
-/* Outflow less expansion: of a row's first cell, and the sum of how the rest differ, which is exact if none does. */
+/* So many calls take the cells of a row in turn, so that they read memory together. */
+#define STRANDS 8
+
+/* Outflow less expansion: of a row's first cell, and the sum of how the rest differ, which is exact if none does.
+ * Variant 0 sums each strand, and variant 1 the strands of a row. */
 STRUCT(sum_rows_Args) { int unused; };
 #define sum_rows_FIELDS(F)   \
     F(WRITE, sums, HERE)     \
+    F(WRITE, strands, HERE)  \
     F(READ, rows, HERE)      \
     F(READ, expansion, HERE) \
     F(READ, u, FLAT)         \
@@ -49,18 +54,26 @@ FN float excess_at(sum_rows_Fields f, Layout g, int i) {
 }
 
 KERNEL(sum_rows) {
-    Pair row = get_pair(f.rows, at.i);
+    int place = variant == 0 ? at.i - at.x + at.x / STRANDS : at.i;
+    Pair row = get_pair(f.rows, place);
     float first = row.second > 0 ? excess_at(f, at.other, row.first) : 0.0f, rest = 0.0f;
-    for (int k = 1; k < row.second; k++)
-        rest += excess_at(f, at.other, row.first + k) - first;
-    put(f.sums, 2 * at.i, first);
-    put(f.sums, 2 * at.i + 1, rest);
+    if (variant == 0) {
+        for (int k = at.x % STRANDS; k < row.second; k += STRANDS)
+            rest += excess_at(f, at.other, row.first + k) - first;
+        put(f.strands, STRANDS * place + at.x % STRANDS, rest);
+        return;
+    }
+    for (int k = 0; k < STRANDS; k++)
+        rest += get(f.strands, STRANDS * place + k);
+    put(f.sums, 2 * place, first);
+    put(f.sums, 2 * place + 1, rest);
 }
 
 KERNEL(shift_rows) {
-    Pair row = get_pair(f.rows, at.i);
-    float shift = get(f.sums, 2 * at.i);
-    for (int i = row.first; i < row.first + row.second; i++)
+    int place = at.i - at.x + at.x / STRANDS;
+    Pair row = get_pair(f.rows, place);
+    float shift = get(f.sums, 2 * place);
+    for (int i = row.first + at.x % STRANDS; i < row.first + row.second; i += STRANDS)
         put(f.expansion, i, get(f.expansion, i) + shift);
 }
 
