@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/queue.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum {
@@ -86,6 +87,8 @@ static bw_status do_job(bw_queue *queue, Job *job, bool drop, bw_error *error) {
 
 static void *work(void *argument) {
     bw_queue *queue = argument;
+    /* For this thread alone. A GPU idles whenever the simulation's thread has to wait for a core. */
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 10);
     pthread_mutex_lock(&queue->mutex);
     for (;;) {
         while (STAILQ_EMPTY(&queue->waiting) && !queue->closing)
