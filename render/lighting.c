@@ -52,10 +52,9 @@ static void find_clearance(bw_renderer *r) {
 static void cast_shadows(bw_renderer *r, int sun, Vec towards) {
     const bw_layout *light = &r->pyramid[0].layout;
     const float parts[3] = {towards.x, towards.y, towards.z};
-    int axis = 1;
-    for (int k = 0; k < 3; k++)
-        if (fabsf(parts[k]) > fabsf(parts[axis]))
-            axis = k;
+    /* Layers across X are slow to read, so another axis takes its place if the ray skips no cells that way. */
+    int axis = fabsf(parts[2]) > fabsf(parts[1]) ? 2 : 1;
+    axis = fabsf(parts[0]) > WIDEST_DRIFT * fabsf(parts[axis]) ? 0 : axis;
     float stretch = 1 / fabsf(parts[axis]);
     int layers = light->cells[axis], way = parts[axis] > 0 ? 1 : -1;
     shadow_Args args = {sun, r->needs.suns, .way = way, .stretch = stretch};

@@ -217,13 +217,13 @@ static bw_status move_table(bw_team *team, const bw_array *table, void *host, bo
 }
 
 /* `numbers` has each row's chamber, from 1, or 0 in the open air. */
-static bw_status list_sealed(bw_sim *sim, const bw_rows *all, const int *starts, const int *numbers, bw_error *error) {
+static bw_status list_sealed(bw_sim *sim, const bw_rows *all, const int *numbers, bw_error *error) {
     bw_chambers *c = &sim->chambers;
     const int *planes = sim->layout.split.starts;
     int ny = sim->layout.cells[1], most = 0;
-    for (int s = 0; s < sim->team.count; s++) {
-        int count = 0, line = planes[s] * ny, end = planes[s + 1] * ny;
-        for (int k = starts[line]; k < starts[end]; k++)
+    for (int s = 0, k = 0; s < sim->team.count; s++) {
+        int count = 0;
+        for (; k < (int)all->count && all->items[k].line < planes[s + 1] * ny; k++)
             count += numbers[k] > 0;
         most = count > most ? count : most;
     }
@@ -234,7 +234,7 @@ static bw_status list_sealed(bw_sim *sim, const bw_rows *all, const int *starts,
         return out_of_memory(error);
     for (int k = 0, s = 0, place = 0; k < (int)all->count; k++) {
         bw_row row = all->items[k];
-        while (row.line / ny >= planes[s + 1])
+        while (row.line >= planes[s + 1] * ny)
             place = ++s * c->capacity;
         if (numbers[k] > 0) {
             table[place][0] =
@@ -250,7 +250,25 @@ static bw_status list_sealed(bw_sim *sim, const bw_rows *all, const int *starts,
     return status;
 }
 
-/* Where all air was open, and all that is round the change still finds a way out there, the rest needs no look. */
+/* Round the lines that have a sealed row. */
+static bw_box sealed_box(const bw_sim *sim, const bw_rows *all, const int *numbers) {
+    int ny = sim->layout.cells[1];
+    bw_box box = {.grid = &sim->layout, .low = {0, INT_MAX, INT_MAX}, .high = {1, 0, 0}};
+    for (size_t k = 0; k < all->count; k++)
+        for (int axis = 1; axis < 3 && numbers[k] > 0; axis++) {
+            int at = axis == 1 ? all->items[k].line % ny : all->items[k].line / ny;
+            box.low[axis] = at < box.low[axis] ? at : box.low[axis];
+            box.high[axis] = at < box.high[axis] ? box.high[axis] : at + 1;
+        }
+    return box;
+}
+
+static bool holds_lines(bw_box outer, bw_box inner) {
+    return bw_box_is_empty(inner) || (outer.low[1] <= inner.low[1] && outer.low[2] <= inner.low[2] &&
+                                      outer.high[1] >= inner.high[1] && outer.high[2] >= inner.high[2]);
+}
+
+/* It is enough to look round the change and the old chambers, if all air at the edge of that finds a way out. */
 static bw_status label(bw_sim *sim, const bw_rows *all, bw_box changed, bw_error *error) {
     bw_chambers *c = &sim->chambers;
     size_t lines = (size_t)sim->layout.cells[1] * sim->layout.cells[2];
@@ -258,15 +276,14 @@ static bw_status label(bw_sim *sim, const bw_rows *all, bw_box changed, bw_error
     if (!starts)
         return out_of_memory(error);
     int *parents = starts + lines + 1;
-    if (c->count == 0) {
-        join_rows(sim, all, bw_box_grown(changed, 1), starts, parents);
+    for (bw_box window = bw_box_grown(bw_box_union(changed, c->box), 1);; window = bw_box_cells(&sim->layout)) {
+        join_rows(sim, all, window, starts, parents);
         c->count = number_chambers(all, parents);
+        c->box = sealed_box(sim, all, parents + 1);
+        if (holds_lines(window, bw_box_grown(c->box, 1)))
+            break;
     }
-    if (c->count > 0) {
-        join_rows(sim, all, bw_box_cells(&sim->layout), starts, parents);
-        c->count = number_chambers(all, parents);
-    }
-    bw_status status = c->count > 0 ? list_sealed(sim, all, starts, parents + 1, error) : BW_OK;
+    bw_status status = c->count > 0 ? list_sealed(sim, all, parents + 1, error) : BW_OK;
     free(starts);
     return status;
 }

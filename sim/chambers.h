@@ -20,6 +20,7 @@ typedef struct bw_chambers {
     /* The rows of all sealed chambers. Each slab has `capacity` places, here and in its plane of the tables. */
     int count, capacity;
     int *numbers, *lengths; /* of each row's chamber, and of the row; a free place has no length */
+    bw_box box;             /* round their lines */
     bool is_shifted;        /* the expansion, by the last balance */
     bw_layout layout;
     bw_array rows, sums, strands;

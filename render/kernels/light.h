@@ -32,9 +32,10 @@ STRUCT(spread_Args) { int axis; };
     F(READ, before, HERE)
 DECLARE(spread, POINTS, 0);
 
-/* Optical depth towards one sun, for a few layers across the axis that its light most follows (the variant). Each
+/* Optical depth towards one sun, for a few layers across an axis that its light follows (the variant). Each
  * cell marches back to the layer `done` and adds what that holds. */
-#define LAYERS_A_LAUNCH 4
+#define LAYERS_A_LAUNCH 5
+#define WIDEST_DRIFT 1.25f /* cells, from one layer to the next */
 STRUCT(shadow_Args) {
     int sun, suns; /* a cell has a value for each */
     int done, way; /* way is +1 or -1: towards the sun */
@@ -127,15 +128,13 @@ FN float sunward(Field values, int count, int value, Place at, shadow_Args a, in
 FN float depth_at(Place at, shadow_Args a, shadow_Fields f, int axis, bool near_side) {
     int layers = (a.done - coordinate(at, axis)) * a.way;
     int reach = a.done >= 0 && a.done < cells_along(at.grid, axis) ? layers : layers - 1;
-    float murk = 0.5f * get(f.murk, at.i), before = 0.0f;
+    float murk = 0.5f * get(f.murk, at.i);
     UNROLL
-    for (int k = 1; k <= LAYERS_A_LAUNCH; k++) {
+    for (int k = 1; k <= LAYERS_A_LAUNCH; k++)
         if (k <= reach)
             murk += (k < layers ? 1.0f : 0.5f) * sunward(f.murk, 1, 0, at, a, axis, k, near_side);
-        if (k <= reach && k == layers)
-            before = sunward(f.depth, a.suns, a.sun, at, a, axis, k, near_side);
-    }
-    return before + murk * a.stretch;
+    return (reach == layers ? sunward(f.depth, a.suns, a.sun, at, a, axis, layers, near_side) : 0.0f) +
+           murk * a.stretch;
 }
 
 FN int from_side(Place at, int axis) {
@@ -143,7 +142,8 @@ FN int from_side(Place at, int axis) {
 }
 
 KERNEL(shadow) {
-    bool near_side = smaller_int(from_side(at, (variant + 1) % 3), from_side(at, (variant + 2) % 3)) <= LAYERS_A_LAUNCH;
+    bool near_side = smaller_int(from_side(at, (variant + 1) % 3), from_side(at, (variant + 2) % 3)) <=
+                     to_int(WIDEST_DRIFT * LAYERS_A_LAUNCH);
     put(f.depth, at.i * a.suns + a.sun,
         near_side ? depth_at(at, a, f, variant, true) : depth_at(at, a, f, variant, false));
 }

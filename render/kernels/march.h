@@ -95,8 +95,19 @@ FN Vec sample_point(Course c, float k) {
     return plus_scaled(plus_scaled(c.start, c.step, k), c.up, bounded(c.lift + k * c.rise, 0.0f, 2.0f));
 }
 
-FN float murk_at(march_Args a, Field density, Layout g, Vec p) {
-    return smooth_value(density, g, p) * feathered(a.stage.feather, p) * a.extinction;
+FN float murk_at(march_Args a, Field density, Layout g, Vec p, bool may_fade) {
+    float murk = smooth_value(density, g, p) * a.extinction;
+    if (may_fade)
+        murk *= feathered(a.stage.feather, p);
+    return murk;
+}
+
+/* Where no sample fades, even if it is lifted or is the second of its pair. */
+FN Stretch unfaded(Feather f, Ray ray) {
+    Vec low = plus(vec(1.0f / f.low.x, 1.0f / f.low.y, 1.0f / f.low.z), thrice(3.0f));
+    Vec high = minus(f.size, plus(vec(1.0f / f.high.x, 1.0f / f.high.y, 1.0f / f.high.z), thrice(3.0f)));
+    return through_box(ray.from, ray.way, low,
+                       vec(larger(low.x, high.x), larger(low.y, high.y), larger(low.z, high.z)));
 }
 
 /* Samples lie at the same points however the ray is shared between slabs. */
@@ -112,6 +123,8 @@ FN Paint smoke_along(int variant, march_Args a, march_Fields f, Layout g, Ray ra
     Course course = {plus_scaled(ray.from, way, start), scaled(way, a.stride),
                      hit.prop > GROUND ? hit.normal : thrice(0.0f), 2.0f - (hit.t - start) * steepness,
                      a.stride * steepness};
+    Stretch full = unfaded(a.stage.feather, ray);
+    float full_from = (full.enter - start) / a.stride, full_until = (full.leave - start) / a.stride;
     Layout bricks = coarser(a.light, BRICK), light = a.light;
     int grain = to_int(a.stage.grain);
     light.first = (g.first + grain - 1) / grain;
@@ -137,13 +150,14 @@ FN Paint smoke_along(int variant, march_Args a, march_Fields f, Layout g, Ray ra
             k += 2.0f * larger(floorf(0.5f * (to_float(clearance) - 1.4f) * leap), 1.0f);
             continue;
         }
-        far = murk_at(a, f.density, g, sample_point(course, k + 1.0f));
+        bool may_fade = k <= full_from || k >= full_until;
+        far = murk_at(a, f.density, g, sample_point(course, k + 1.0f), may_fade);
         float near = 0.375f * far + 0.75f * behind - 0.125f * before;
         bool is_thin =
             larger(before, larger(behind, far)) < smaller(thin, 8.0f * smaller(before, smaller(behind, far))) &&
             k + 1.0f < end;
         if (!is_thin)
-            near = murk_at(a, f.density, g, lead);
+            near = murk_at(a, f.density, g, lead, may_fade);
         UNROLL
         for (int second = 0; second < 2; second++) {
             /* The first and last samples stand for all up to the ray's ends, or the jitter would show there. */
