@@ -196,9 +196,11 @@ static bw_status staff(Sweep *sweep, Worker *workers, int *count, bw_error *erro
     bw_plan plan;
     TRY(bw_plan_make(sweep->base.scene, &sim, &plan, error));
     /* One run is seldom worth several GPUs, but many are. */
-    if ((!sim.devices || strcmp(sim.devices, "auto") == 0) && strncmp(plan.slabs[0].device.id, "cuda", 4) == 0) {
+    if (!sim.devices || strcmp(sim.devices, "auto") == 0) {
         bw_plan all;
-        sim.devices = "cuda";
+        bw_device_info kind = plan.slabs[0].device;
+        kind.id[strcspn(kind.id, ":")] = '\0';
+        sim.devices = kind.id;
         plan = bw_plan_make(sweep->base.scene, &sim, &all, error) == BW_OK ? all : plan;
     }
     for (int s = 0; s < plan.slab_count; s++)

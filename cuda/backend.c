@@ -49,9 +49,7 @@ static bw_status describe(bw_device_choice choice, bw_device_info *info, bw_erro
     snprintf(info->name, sizeof info->name, "%.127s", properties.name);
     snprintf(info->notes, sizeof info->notes, "%d multiprocessors, compute capability %d.%d",
              properties.multiProcessorCount, properties.major, properties.minor);
-    uint64_t uuid[2];
-    memcpy(uuid, properties.uuid.bytes, sizeof uuid);
-    info->serial = (uuid[0] ^ uuid[1]) | 1;
+    info->serial = bw_serial_of(properties.uuid.bytes);
     info->speed = fmax(2e3 * kilohertz * bits / 8, 1e10) / peak_bytes_a_cell;
     info->memory = bytes;
     info->free_memory = free_bytes;
@@ -125,7 +123,7 @@ static bw_status open_device(bw_device_choice choice, bw_device **device, bw_err
     bw_gpu *gpu = calloc(1, sizeof *gpu);
     if (!gpu)
         return bw_fail(error, BW_ERROR_DEVICE, "out of host memory");
-    gpu->base.backend = &bw_cuda_backend;
+    gpu->base.backend = choice.backend;
     gpu->index = choice.index;
     /* A lower number is a higher priority, which lets a halo pass a long kernel. */
     for (int lane = BW_MAIN; lane <= BW_SIDE && bw_gpu_ready(&gpu->base); lane++)
@@ -211,7 +209,8 @@ static void collect(bw_device *device, bw_tally *tally) {
 
 const bw_backend bw_cuda_backend = {
     .name = "cuda",
-    .is_cuda = true,
+    .has_peers = true,
+    .is_plural = true,
     .count = count,
     .describe = describe,
     .open = open_device,

@@ -1,28 +1,20 @@
-# The shaders' text is always built, so that the tests keep the kernels within GLSL.
-add_library(glsl OBJECT)
-set_target_properties(glsl PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+if(NOT TARGET glad)
+  target_sources(libbillow PRIVATE absent.c)
+  return()
+endif()
 
-function(embed name file)
+add_library(gl_texts OBJECT)
+set_target_properties(gl_texts PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+add_dependencies(gl_texts kernel_texts)
+foreach(file ${PROJECT_BINARY_DIR}/glsl/sim.glsl ${PROJECT_BINARY_DIR}/glsl/render.glsl ../glsl/primitives.glsl
+             memory.glsl main.glsl)
+  cmake_path(ABSOLUTE_PATH file)
+  cmake_path(GET file STEM name)
   add_custom_command(OUTPUT ${name}.c DEPENDS ${file}
     COMMAND ${CMAKE_COMMAND} -DINPUT=${file} -DOUTPUT=${name}.c -DNAME=bw_glsl_${name}
             -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
-  target_sources(glsl PRIVATE ${name}.c)
-endfunction()
-
-foreach(set sim render)
-  set(text ${CMAKE_CURRENT_BINARY_DIR}/${set}.glsl)
-  add_custom_command(OUTPUT ${text} DEPFILE ${text}.d VERBATIM
-    COMMAND ${CMAKE_C_COMPILER} -E -P -undef -nostdinc -x c -I${PROJECT_SOURCE_DIR} -MD -MF ${text}.d -MQ ${text}
-            "-DKERNEL_HEADER=\"${set}/kernels/all.h\"" ${CMAKE_CURRENT_SOURCE_DIR}/kernels.glsl -o ${text})
-  embed(${set} ${text})
+  target_sources(gl_texts PRIVATE ${name}.c)
 endforeach()
-embed(primitives ${CMAKE_CURRENT_SOURCE_DIR}/primitives.glsl)
-embed(main ${CMAKE_CURRENT_SOURCE_DIR}/main.glsl)
-target_sources(libbillow PRIVATE source.c $<TARGET_OBJECTS:glsl>)
 
-if(TARGET glad)
-  target_sources(libbillow PRIVATE backend.c context.c dispatch.c egl.c)
-  target_link_libraries(libbillow PRIVATE glad ${CMAKE_DL_LIBS})
-else()
-  target_sources(libbillow PRIVATE absent.c)
-endif()
+target_sources(libbillow PRIVATE context.c dispatch.c egl.c source.c $<TARGET_OBJECTS:gl_texts>)
+target_link_libraries(libbillow PRIVATE glad ${CMAKE_DL_LIBS})

@@ -2,7 +2,7 @@
 #ifndef BW_GL_SOURCE_H
 #define BW_GL_SOURCE_H
 
-#include "sim/device.h"
+#include "glsl/kernels.h"
 
 /* The uniform at location 0 holds a Range and then each field's start; the arguments' locations follow it. Block 0
  * is the tally, and the fields' follow; then those of the gathered fields again, to be read in single words. */
@@ -11,21 +11,12 @@ enum {
     BW_GL_LAUNCH_QUADS = (BW_GL_START_WORD + BW_MAX_FIELDS + 3) / 4
 };
 
-typedef struct bw_gl_kernel {
-    const char *name;
-    int variant, shape, tallies, fields;
-    bool gathers[BW_MAX_FIELDS];
-} bw_gl_kernel;
-
-/* NULL past the set's last entry. */
-const bw_gl_kernel *bw_gl_kernel_at(bw_kernel_set set, int entry);
-
 /* The storage blocks that its shader has. */
-int bw_gl_blocks(const bw_gl_kernel *kernel);
+int bw_gl_blocks(const bw_shader *kernel);
 
 typedef struct bw_gl_source {
     char definitions[1024];
-    const char *parts[4]; /* the first is `definitions` */
+    const char *parts[5]; /* the first is `definitions` */
 } bw_gl_source;
 
 /* `threads` in a work group is a power of two, and at least 128. */

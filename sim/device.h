@@ -51,8 +51,11 @@ typedef struct bw_device {
 
 struct bw_backend {
     const char *name;
-    bool is_host; /* one device, whose buffers are host pointers and whose calls finish before they return */
-    bool is_cuda; /* its name alone means every device, and MPI may be able to read its buffers */
+    bool is_host;        /* one device, whose buffers are host pointers and whose calls finish before they return */
+    bool has_peers;      /* buffers are addresses, which its other devices and some MPIs can read */
+    bool is_plural;      /* its name alone means every real device, and not the first */
+    const char *absence; /* why this build has no more of it than a name */
+    const void *own;
 
     /* Where there are none, `why` says so. Those emulated in software come last; `real_only` leaves them out. */
     int (*count)(bool real_only, bw_error *why);
@@ -96,13 +99,17 @@ struct bw_backend {
     bool (*copy_to_gl)(bw_device *device, void *target, bw_address from, size_t bytes);
 };
 
-extern const bw_backend bw_cpu_backend, bw_cuda_backend, bw_gl_backend;
+/* Fastest first, down to the CPU; then NULL. */
+extern const bw_backend *const bw_backends[], bw_cpu_backend;
 
 bool bw_is_auto(const char *list);
 
 /* Reads a device list, such as "cuda:0,cpu". For "auto" it gives every real device of the fastest kind present. */
 bw_status bw_choose_devices(const char *list, bw_device_choice choices[BW_MAX_SLABS], int *count, bw_error *error);
 bw_status bw_describe_device(bw_device_choice choice, bw_device_info *info, bw_error *error);
+
+/* From a UUID's 16 bytes, so that back ends know a card that they share. */
+uint64_t bw_serial_of(const void *uuid);
 
 /* Fits the range's tile to it and to groups of so many threads, a power of two, and counts the groups. */
 void bw_range_deal(Range *range, int lanes, int threads);

@@ -35,12 +35,12 @@ static bw_status use_all(bw_device_choice *choices, bw_plan *plan, bw_error *err
     return BW_OK;
 }
 
-static bool pays(const bw_plan *plan, bool is_cuda, double speed, double more) {
+static bool pays(const bw_plan *plan, bool has_peers, double speed, double more) {
     const int *cells = plan->grid.cells;
     double count = (double)cells[0] * cells[1] * cells[2];
     double now = count / speed + (plan->slab_count > 1 ? exchange_seconds : 0);
     /* Other GPUs stage every halo, and do not tell their speed. */
-    return is_cuda && cells[2] / (plan->slab_count + 1) >= FEWEST_USEFUL_PLANES &&
+    return has_peers && cells[2] / (plan->slab_count + 1) >= FEWEST_USEFUL_PLANES &&
            count / (speed + more) + exchange_seconds < (1 - least_saving) * now;
 }
 
@@ -49,12 +49,12 @@ static bool pays(const bw_plan *plan, bool is_cuda, double speed, double more) {
 static bw_status use_as_needed(const bw_planner *planner, bw_device_choice *choices, bw_plan *plan, bw_error *error) {
     int candidates = plan->slab_count;
     double speed = 0;
-    bool fits = false, is_cuda = choices[0].backend->is_cuda;
+    bool fits = false, has_peers = choices[0].backend->has_peers;
     plan->slab_count = 0;
-    for (int k = 0; k < candidates && (!fits || pays(plan, is_cuda, speed, plan->slabs[0].device.speed)); k++) {
+    for (int k = 0; k < candidates && (!fits || pays(plan, has_peers, speed, plan->slabs[0].device.speed)); k++) {
         bw_device_info *device = &plan->slabs[plan->slab_count].device;
         if (bw_describe_device(choices[k], device, error) != BW_OK ||
-            (fits && !pays(plan, is_cuda, speed, device->speed)))
+            (fits && !pays(plan, has_peers, speed, device->speed)))
             continue;
         choices[plan->slab_count++] = choices[k];
         speed += device->speed;

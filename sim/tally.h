@@ -16,7 +16,7 @@
 #define BW_ANYWHERE static inline
 #endif
 
-enum { BW_CHUNK = 1024, BW_BIN_EXPONENTS = 16, BW_BINS = 256 / BW_BIN_EXPONENTS };
+enum { BW_CHUNK = 1024 };
 
 typedef struct bw_tally {
     int64_t sums[PEAK_A][BW_BINS + 1];    /* the last bin counts infinities and NaNs */

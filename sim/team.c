@@ -18,7 +18,7 @@ static bw_status choose_routes(bw_team *team, bw_error *error) {
         for (int other = 0; other < team->count; other++) {
             bw_device *peer = team->drivers[other] ? bw_team_device(team, other) : NULL;
             bool reaches = peer ? peer->backend == own->backend && own->backend->connect(own, peer)
-                                : own->backend->is_host || (own->backend->is_cuda && direct);
+                                : own->backend->is_host || (own->backend->has_peers && direct);
             team->direct[s] |= (uint64_t)reaches << other;
         }
     }

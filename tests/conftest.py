@@ -10,7 +10,7 @@ import pytest
 from validation.run import Run
 
 PROGRAM = os.path.abspath(os.environ["BILLOW"])
-DEVICES = os.environ.get("BILLOW_TEST_DEVICES", "cpu")
+DEVICES = itertools.cycle(os.environ.get("BILLOW_TEST_DEVICES", "cpu").split())  # tests take these lists in turn
 
 
 @pytest.fixture
@@ -21,6 +21,7 @@ def billow(tmp_path):
         options = {"cwd": tmp_path, "timeout": 600, **options}
         done = subprocess.run([*map(str, [*program, *args])], capture_output=True, text=True, check=False, **options)
         assert done.returncode == code, done.stderr
+        assert "Validation " not in done.stdout, "Vulkan's layers have a complaint"
         return done
 
     return run
@@ -29,12 +30,12 @@ def billow(tmp_path):
 @pytest.fixture
 def simulate(billow, tmp_path):
     """Runs a scene's text. Later options win, so `args` can replace the format and the devices."""
-    numbers = itertools.count()
+    numbers, devices = itertools.count(), next(DEVICES)
 
     def run(text, *args, **options):
         (tmp_path / "scene.lua").write_text(text)
         folder = tmp_path / f"run{next(numbers)}"
-        done = billow("run", "scene.lua", "-o", folder, "--format", "npy", "--devices", DEVICES, *args, **options)
+        done = billow("run", "scene.lua", "-o", folder, "--format", "npy", "--devices", devices, *args, **options)
         return Run(folder, done.stderr)
 
     return run
@@ -78,7 +79,7 @@ def few_of(cases, count):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "gpu: needs a CUDA device")
-    config.addinivalue_line("markers", "long: left out on OpenGL, which may be emulated, and under sanitizers")
+    config.addinivalue_line("markers", "long: left out on shaders, which may be emulated, and under sanitizers")
 
 
 def pytest_itemcollected(item):

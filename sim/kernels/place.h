@@ -32,6 +32,10 @@
 #define TALLY_SLOTS 6
 #define SLOT(slot) (1 << (slot))
 
+/* A sum is kept as an integer for each bin of exponents: see sim/tally.h. */
+#define BW_BIN_EXPONENTS 16
+#define BW_BINS (256 / BW_BIN_EXPONENTS)
+
 /* One slab's view of a grid. Coordinates are global; cell (0, 0, first) has index 0. Cells at negative X lie in
  * the padding at the end of the row before. */
 STRUCT(Layout) {

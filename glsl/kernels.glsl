@@ -1,12 +1,10 @@
-/* The kernels of KERNEL_HEADER as GLSL, once the C preprocessor has run. A field is the number of a storage block.
- * A shader is this between primitives.glsl and main.glsl. */
+/* The kernels of KERNEL_HEADER as GLSL, once the C preprocessor has run.
+ * A shader is an API's memory.glsl, primitives.glsl, this, and the API's main.glsl. */
 #define GLSL
 #define KERNEL_BODIES
 #define FN
-#define UNROLL
 #define KERNEL(name) void name##_body(int variant, Place at, name##_Args a, name##_Fields f)
 #define REPORT(slot, value) report[slot] = (value)
-#define Field int
 #define Lanes vec4
 #define Ints ivec4
 #define Mask bvec4
@@ -38,8 +36,9 @@
 #define rounded roundEven
 #define inverse(v) (1.0f / (v))
 #define quotient(p, q) int(uint(p) / uint(q))
-#define expect(f, at)
-#define expect_bytes(f, at)
 
 #include "sim/kernels/range.h"
+#include "glsl/tally.glsl"
 #include KERNEL_HEADER
+
+int lanes_of(int shape) { return shape == RUNS ? 4 : 1; }

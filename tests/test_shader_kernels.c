@@ -1,9 +1,9 @@
-/* Each kernel on OpenGL against the CPU. A simulation runs, and launches of it are repeated on both, from the same
- * inputs. The linker routes launches through here. */
+/* Each kernel on the device that the argument names, against the CPU. A simulation runs, and launches of it are
+ * repeated on both, from the same inputs. The linker routes launches through here. */
 #include <math.h>
 #include <stdint.h>
 
-#include "gl/source.h"
+#include "glsl/kernels.h"
 #include "render/renderer.h"
 #include "tests/test_script.h"
 
@@ -12,7 +12,7 @@ static const double solver_tolerance = 1e-5, picture_tolerance = 1e-3;
 
 #define assert_ok(call) assert_string_equal((call) == BW_OK ? "" : error.message, "")
 
-static bw_device *devices[2]; /* CPU, OpenGL */
+static bw_device *devices[2]; /* the CPU, and that */
 static const bw_call *current_call;
 static unsigned launches[BW_SET_COUNT][BW_MAX_ENTRIES];
 static double worst[BW_SET_COUNT];
@@ -66,20 +66,20 @@ static double largest_value(const Outcome *outcome) {
     return largest;
 }
 
-static void compare_field(const void *cpu, const void *gl, size_t bytes, double scale) {
+static void compare_field(const void *cpu, const void *shader, size_t bytes, double scale) {
     const char *name = current_call->name;
     if (is_one_of(name, " solidify mark_fates rank_fates classify mark_faces merge_faces weigh_faces wrap unpack "
                         "find_smoke spread list_fluid ")) {
-        assert_memory_equal(cpu, gl, bytes);
+        assert_memory_equal(cpu, shader, bytes);
     } else if (is_one_of(name, " develop ")) {
         for (size_t i = 0; i < bytes; i++)
-            assert_in_range(abs(((uint8_t *)cpu)[i] - ((uint8_t *)gl)[i]), 0, 1);
+            assert_in_range(abs(((uint8_t *)cpu)[i] - ((uint8_t *)shader)[i]), 0, 1);
     } else {
         double tolerance = current_call->set == BW_SET_sim ? solver_tolerance : picture_tolerance;
         for (size_t i = 0; i < bytes / 4; i++) {
-            float p = ((float *)cpu)[i], q = ((float *)gl)[i];
+            float p = ((float *)cpu)[i], q = ((float *)shader)[i];
             if (!(fabsf(p - q) <= tolerance * scale))
-                fail_msg("%s %d gives %g on the CPU and %g on OpenGL, at word %zu", name, current_call->variant, p, q,
+                fail_msg("%s %d gives %g on the CPU and %g as a shader, at word %zu", name, current_call->variant, p, q,
                          i);
             worst[current_call->set] = fmax(worst[current_call->set], fabsf(p - q) / scale);
         }
@@ -87,18 +87,18 @@ static void compare_field(const void *cpu, const void *gl, size_t bytes, double 
 }
 
 static void compare(const bw_launch *launch) {
-    Outcome cpu = repeat_on(devices[0], *launch), gl = repeat_on(devices[1], *launch);
+    Outcome cpu = repeat_on(devices[0], *launch), shader = repeat_on(devices[1], *launch);
     double scale = largest_value(&cpu);
     for (int k = 0; k < launch->field_count; k++) {
         if (cpu.fields[k] && current_call->uses[k].access == BW_WRITE)
-            compare_field(cpu.fields[k], gl.fields[k], bytes_of(current_call->uses[k].array), scale);
+            compare_field(cpu.fields[k], shader.fields[k], bytes_of(current_call->uses[k].array), scale);
         free(cpu.fields[k]);
-        free(gl.fields[k]);
+        free(shader.fields[k]);
     }
     for (int slot = 0; slot < TALLY_SLOTS; slot++) {
-        double p = bw_tally_value(&cpu.tally, slot), q = bw_tally_value(&gl.tally, slot);
+        double p = bw_tally_value(&cpu.tally, slot), q = bw_tally_value(&shader.tally, slot);
         if (!(fabs(p - q) <= 1e-3 * fabs(p) + solver_tolerance * scale * fmax(scale, 1)))
-            fail_msg("%s reports %g on the CPU and %g on OpenGL, in slot %d", current_call->name, p, q, slot);
+            fail_msg("%s reports %g on the CPU and %g as a shader, in slot %d", current_call->name, p, q, slot);
     }
 }
 
@@ -182,8 +182,7 @@ static void simulate(const bw_scene *scene, int frames) {
 }
 
 static void every_kernel_agrees(void **state) {
-    (void)state;
-    const char *names[] = {"cpu", "gl"};
+    const char *names[] = {"cpu", *state};
     for (int k = 0; k < 2; k++) {
         bw_device_choice choices[BW_MAX_SLABS];
         int count;
@@ -194,9 +193,9 @@ static void every_kernel_agrees(void **state) {
     simulate(LOAD(plain, "domain.walls.all=periodic"), 8);
     simulate(LOAD(plain, "camera.orthographic=true"), 1);
     simulate(LOAD(effects), 3);
-    const bw_gl_kernel *kernel;
+    const bw_shader *kernel;
     for (bw_kernel_set set = 0; set < BW_SET_COUNT; set++)
-        for (int entry = 0; (kernel = bw_gl_kernel_at(set, entry)); entry++)
+        for (int entry = 0; (kernel = bw_shader_at(set, entry)); entry++)
             if (launches[set][entry] == 0)
                 fail_msg("%s %d was never launched", kernel->name, kernel->variant);
     print_message("largest differences: %.2g in the solver, %.2g in the renderer\n", worst[BW_SET_sim],
@@ -205,7 +204,7 @@ static void every_kernel_agrees(void **state) {
         devices[k]->backend->close(devices[k]);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_kernel_agrees)};
+int main(int count, char **arguments) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test_prestate(every_kernel_agrees, count > 1 ? arguments[1] : "gl")};
     return cmocka_run_group_tests(tests, make_folder, remove_folder);
 }
