@@ -1,4 +1,4 @@
-/* Billow: 3D smoke and fire on CUDA, OpenGL and the CPU.
+/* Billow: 3D smoke and fire on CUDA, Vulkan, OpenGL and the CPU.
  *
  * Units are metres, seconds, kelvin above ambient and degrees. Y is up and axes are right-handed.
  * No call prints, exits or keeps global state. A call that can fail returns a status and, unless that
@@ -54,7 +54,7 @@ BW_API uint64_t bw_script_fingerprint(const bw_script *script);
 /* ---- Devices ---- */
 
 typedef struct bw_device_info {
-    char id[16]; /* as a device list spells it: "cpu", "cuda:0", "gl:0" */
+    char id[16]; /* as a device list spells it: "cpu", "cuda:0", "vulkan:0", "gl:0" */
     char name[128];
     char notes[128];              /* threads and instruction set, or multiprocessors and compute capability */
     uint64_t memory, free_memory; /* bytes */

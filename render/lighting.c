@@ -6,6 +6,8 @@
  * slab in the halos between launches. */
 _Static_assert(LAYERS_A_LAUNCH < REACH, "a march stays within the halo");
 
+static const float widest_drift = 1.25f; /* cells, from one layer to the next */
+
 /* Murk that stays under a tenth of an 8-bit step across a whole light grid. */
 static const float invisible = 2e-6f;
 
@@ -54,15 +56,15 @@ static void cast_shadows(bw_renderer *r, int sun, Vec towards) {
     const float parts[3] = {towards.x, towards.y, towards.z};
     /* Layers across X are slow to read, so another axis takes its place if the ray skips no cells that way. */
     int axis = fabsf(parts[2]) > fabsf(parts[1]) ? 2 : 1;
-    axis = fabsf(parts[0]) > WIDEST_DRIFT * fabsf(parts[axis]) ? 0 : axis;
+    axis = fabsf(parts[0]) > widest_drift * fabsf(parts[axis]) ? 0 : axis;
     float stretch = 1 / fabsf(parts[axis]);
     int layers = light->cells[axis], way = parts[axis] > 0 ? 1 : -1;
     shadow_Args args = {sun, r->needs.suns, .way = way, .stretch = stretch};
-    for (int k = 0; k < 2 * LAYERS_A_LAUNCH; k++) {
-        int layer = k / 2 + 1;
-        float drift = parts[(axis + 1 + k % 2) % 3] * stretch * (float)layer;
-        args.whole[k] = (int)floorf(drift);
-        args.rest[k] = drift - floorf(drift);
+    for (int k = 0; k < LAYERS_A_LAUNCH; k++) {
+        float p = parts[(axis + 1) % 3] * stretch * (float)(k + 1),
+              q = parts[(axis + 2) % 3] * stretch * (float)(k + 1);
+        float s = p - floorf(p), t = q - floorf(q);
+        args.taps[k] = (Tap){(int)floorf(p), (int)floorf(q), {(1 - s) * (1 - t), s * (1 - t), (1 - s) * t, s * t}};
     }
     for (int lit = 0; lit < layers; lit += LAYERS_A_LAUNCH) {
         int end = lit + LAYERS_A_LAUNCH < layers ? lit + LAYERS_A_LAUNCH : layers;

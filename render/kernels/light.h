@@ -35,14 +35,18 @@ DECLARE(spread, POINTS, 0);
 /* Optical depth towards one sun, for a few layers across an axis that its light follows (the variant). Each
  * cell marches back to the layer `done` and adds what that holds. */
 #define LAYERS_A_LAUNCH 5
-#define WIDEST_DRIFT 1.25f /* cells, from one layer to the next */
+
+/* Where the ray meets a layer: cells along the two other axes in turn, and the bilinear weights from there. */
+STRUCT(Tap) {
+    int p, q;
+    float weights[4];
+};
+
 STRUCT(shadow_Args) {
     int sun, suns; /* a cell has a value for each */
     int done, way; /* way is +1 or -1: towards the sun */
     float stretch; /* the way from one layer to the next */
-    /* Where the ray meets each layer, along the two other axes in turn: whole cells, and the rest. */
-    int whole[2 * LAYERS_A_LAUNCH];
-    float rest[2 * LAYERS_A_LAUNCH];
+    Tap taps[LAYERS_A_LAUNCH];
 };
 #define shadow_FIELDS(F) \
     F(WRITE, depth, FAR) \
@@ -109,43 +113,34 @@ KERNEL(spread) {
     put_int(f.clearance, at.i, nearest);
 }
 
-/* Bilinear, in the layer that lies `k` nearer to the sun; zero outside the grid. */
-FN float sunward(Field values, int count, int value, Place at, shadow_Args a, int axis, int k, bool near_side) {
-    int p = (axis + 1) % 3, q = (axis + 2) % 3;
-    float tp = a.rest[2 * k - 2], tq = a.rest[2 * k - 1], sum = 0.0f;
+/* In the layer that lies `k` cells along the axis; zero outside the grid. */
+FN float sunward(Field values, int count, int value, Place at, int axis, int k, Tap tap) {
+    int p = (axis + 1) % 3, q = (axis + 2) % 3, cp = coordinate(at, p) + tap.p, cq = coordinate(at, q) + tap.q;
+    int i = at.i + (k * stride(at.grid, axis) + tap.p * stride(at.grid, p) + tap.q * stride(at.grid, q));
+    float sum = 0.0f;
     UNROLL
     for (int corner = 0; corner < 4; corner++) {
-        int dp = a.whole[2 * k - 2] + (corner & 1), dq = a.whole[2 * k - 1] + (corner >> 1);
-        int cp = coordinate(at, p) + dp, cq = coordinate(at, q) + dq;
-        int i = at.i + (k * a.way * stride(at.grid, axis) + dp * stride(at.grid, p) + dq * stride(at.grid, q));
-        if (!near_side || (cp >= 0 && cp < cells_along(at.grid, p) && cq >= 0 && cq < cells_along(at.grid, q)))
-            sum +=
-                ((corner & 1) == 1 ? tp : 1.0f - tp) * (corner >= 2 ? tq : 1.0f - tq) * get(values, i * count + value);
+        int dp = corner & 1, dq = corner >> 1;
+        if (cp >= -dp && cp < cells_along(at.grid, p) - dp && cq >= -dq && cq < cells_along(at.grid, q) - dq)
+            sum += tap.weights[corner] *
+                   get(values, (i + dp * stride(at.grid, p) + dq * stride(at.grid, q)) * count + value);
     }
     return sum;
 }
 
-FN float depth_at(Place at, shadow_Args a, shadow_Fields f, int axis, bool near_side) {
-    int layers = (a.done - coordinate(at, axis)) * a.way;
-    int reach = a.done >= 0 && a.done < cells_along(at.grid, axis) ? layers : layers - 1;
-    float murk = 0.5f * get(f.murk, at.i);
-    UNROLL
-    for (int k = 1; k <= LAYERS_A_LAUNCH; k++)
-        if (k <= reach)
-            murk += (k < layers ? 1.0f : 0.5f) * sunward(f.murk, 1, 0, at, a, axis, k, near_side);
-    return (reach == layers ? sunward(f.depth, a.suns, a.sun, at, a, axis, layers, near_side) : 0.0f) +
-           murk * a.stretch;
-}
-
-FN int from_side(Place at, int axis) {
-    return smaller_int(coordinate(at, axis), cells_along(at.grid, axis) - 1 - coordinate(at, axis));
-}
-
 KERNEL(shadow) {
-    bool near_side = smaller_int(from_side(at, (variant + 1) % 3), from_side(at, (variant + 2) % 3)) <=
-                     to_int(WIDEST_DRIFT * LAYERS_A_LAUNCH);
-    put(f.depth, at.i * a.suns + a.sun,
-        near_side ? depth_at(at, a, f, variant, true) : depth_at(at, a, f, variant, false));
+    int layers = (a.done - coordinate(at, variant)) * a.way;
+    bool goes_on = a.done >= 0 && a.done < cells_along(at.grid, variant);
+    float murk = 0.5f * get(f.murk, at.i), before = 0.0f;
+    if (goes_on) {
+        murk += 0.5f * sunward(f.murk, 1, 0, at, variant, layers * a.way, a.taps[layers - 1]);
+        before = sunward(f.depth, a.suns, a.sun, at, variant, layers * a.way, a.taps[layers - 1]);
+    }
+    UNROLL
+    for (int k = 1; k < LAYERS_A_LAUNCH; k++)
+        if (k < layers)
+            murk += sunward(f.murk, 1, 0, at, variant, k * a.way, a.taps[k - 1]);
+    put(f.depth, at.i * a.suns + a.sun, before + murk * a.stretch);
 }
 
 FN float sky_from_above(Field above, Layout g, Place at) {
