@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(billow VERSION 0.1.0 LANGUAGES C)
+project(billow VERSION 0.1.0 DESCRIPTION "3D smoke and fire on GPUs and the CPU" LANGUAGES C)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, RelWithDebInfo or Debug" FORCE)
@@ -21,14 +21,16 @@ if(BILLOW_SANITIZE)
   add_link_options(-fsanitize=${BILLOW_SANITIZE})
 endif()
 
+include(cmake/Embed.cmake)
 include(cmake/Cuda.cmake)
 include(cmake/Glad.cmake)
 include(cmake/Mpi.cmake)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
+# With its inner symbols, for the tests. packaging/ makes the two libraries that users link.
 add_library(libbillow STATIC backends.c)
-set_target_properties(libbillow PROPERTIES OUTPUT_NAME billow)
+set_target_properties(libbillow PROPERTIES OUTPUT_NAME billow_whole)
 target_include_directories(libbillow PUBLIC include PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(libbillow PRIVATE BW_VERSION="${PROJECT_VERSION}")
 target_link_libraries(libbillow PUBLIC m Threads::Threads)
@@ -44,6 +46,7 @@ add_subdirectory(render)
 add_subdirectory(io)
 add_subdirectory(app)
 add_subdirectory(render/viewer)
+add_subdirectory(packaging)
 
 include(CTest)
 if(BUILD_TESTING)

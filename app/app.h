@@ -39,6 +39,7 @@ static inline bool speaks(const Options *options) { return bw_cluster_rank(optio
 /* A command that fails leaves its message for main to print. */
 typedef bw_status CommandFunction(const Options *options, bw_error *error);
 
+bw_status command_new(const Options *options, bw_error *error);
 bw_status command_run(const Options *options, bw_error *error);
 bw_status command_render(const Options *options, bw_error *error);
 bw_status command_sweep(const Options *options, bw_error *error);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 static const Command COMMANDS[] = {
+    {"new", "[TEMPLATE]", "Copy a starter scene, or list them", OPTIONS_HELP | OPTIONS_NEW, command_new},
     {"run", "SCENE", "Simulate a Lua scene and write its files",
      OPTIONS_HELP | OPTIONS_SIMULATION | OPTIONS_SCENE | OPTIONS_FILES | OPTIONS_CHECKPOINTS, command_run},
     {"render", "SCENE", "Make new pictures from a run's VDB files, without simulating",
@@ -26,7 +27,7 @@ static void print_help(void) {
     for (const Command *command = COMMANDS; command < COMMANDS + COUNT(COMMANDS); command++) {
         char usage[32];
         snprintf(usage, sizeof usage, "%s %s", command->name, command->operand ? command->operand : "");
-        printf("  %-14s %s\n", usage, command->summary);
+        printf("  %-15s %s\n", usage, command->summary);
     }
     printf("\nOptions:\n"
            "  -h, --help     Print this help or, after a command, that command's options\n"

@@ -45,6 +45,7 @@ static const Option OPTIONS[] = {
     {KEY_VARY, OPTIONS_SWEEP, "vary", "NAME=LIST", "values to try, as in heat=100,200 or seed=1-20"},
     {KEY_JOBS, OPTIONS_SWEEP, "jobs", "N", "variants at a time on each device"},
     {KEY_OUTPUT, OPTIONS_SCENE, "output", "DIR", "where files go (default out/NAME, for NAME.lua)"},
+    {KEY_OUTPUT, OPTIONS_NEW, "output", "FILE", "the file to write (default TEMPLATE.lua)"},
     {KEY_FRAMES, OPTIONS_FILES, "frames", "LIST", "frames to write, as in 0,50-60,100-200x10"},
     {KEY_FIRST_NUMBER, OPTIONS_FILES, "first-number", "N", "the number that frame 1 gets in file names"},
     {KEY_FORMAT, OPTIONS_FILES, "format", "LIST", "of png, exr, mp4, flipbook, vdb and npy, or none"},
@@ -287,6 +288,6 @@ void print_command_help(const Command *command) {
         if (has_short_form(option))
             snprintf(short_form, sizeof short_form, "-%c,", (char)option->key);
         snprintf(long_form, sizeof long_form, "--%s %s", option->name, option->value ? option->value : "");
-        printf("  %-3s %-20s %s\n", short_form, long_form, option->help);
+        printf("  %-3s %-20s  %s\n", short_form, long_form, option->help);
     }
 }

@@ -13,7 +13,8 @@ enum {
     OPTIONS_WINDOW = 32,
     OPTIONS_CHECKPOINTS = 64,
     OPTIONS_CACHE = 128,
-    OPTIONS_SWEEP = 256
+    OPTIONS_SWEEP = 256,
+    OPTIONS_NEW = 512
 };
 
 typedef struct Command {

@@ -16,7 +16,7 @@ function(add_loader target api version extensions)
   add_custom_command(OUTPUT ${folder}/src/${api}.c ${folder}/include/glad/${api}.h ${ARGN}
     COMMAND ${glad} ${folder} --api ${api}${version} --extensions ${extensions} c --mx
     DEPENDS ${CMAKE_CURRENT_FUNCTION_LIST_FILE})
-  add_library(${target} STATIC ${folder}/src/${api}.c)
+  add_library(${target} OBJECT ${folder}/src/${api}.c)
   target_include_directories(${target} SYSTEM PUBLIC ${folder}/include)
   target_compile_options(${target} PRIVATE -w -O0)
   set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)

@@ -16,7 +16,10 @@ foreach(set sim render)
       KERNEL_HEADER="${set}/kernels/all.h" KERNEL_LIST=${set}_KERNELS ENTRY_TABLE=bw_${target})
     target_compile_options(${target} PRIVATE -fno-trapping-math -fno-strict-aliasing
       "$<$<STREQUAL:${instructions},avx2>:-mavx2;-mfma>" "$<$<STREQUAL:${set},render>:-ffp-contract=fast>")
-    # Instrumented kernels take minutes to optimise, and these are only the fallback.
+    # Instrumented kernels take minutes to compile once everything is inlined.
+    if(BILLOW_SANITIZE)
+      target_compile_options(${target} PRIVATE "-DFN=static inline")
+    endif()
     if(BILLOW_SANITIZE AND instructions STREQUAL baseline AND avx2 IN_LIST instruction_sets)
       target_compile_options(${target} PRIVATE -O0)
     endif()

@@ -10,7 +10,9 @@
 #include "sim/kernels/place.h"
 
 #define KERNEL_BODIES
+#ifndef FN
 #define FN static inline __attribute__((always_inline))
+#endif
 #define UNUSED __attribute__((unused))
 #define UNROLL _Pragma("GCC unroll 8")
 #define KERNEL(name) \

@@ -189,6 +189,22 @@ BW_API bw_status bw_sim_read(bw_sim *sim, bw_field field, float *values, bw_erro
 /* Replaces density, temperature, fuel (with fire), u, v or w. Solids and closed faces stay as they are. */
 BW_API bw_status bw_sim_write(bw_sim *sim, bw_field field, const float *values, bw_error *error);
 
+/* One slab's part of a field, where the solver keeps it. The value at (x, y, z) is
+ * values[x + y * row + (z - first) * plane]; what lies between the rows and planes is not the caller's. */
+typedef struct bw_mapping {
+    float *values; /* a CUDA device pointer on the slab's GPU, or a host pointer on a CPU slab */
+    int64_t row, plane;
+    int first, planes; /* along Z */
+} bw_mapping;
+
+/* Waits for the devices and shows density, temperature, fuel, u, v or w without a copy, until the simulation next steps
+ * or is edited. The slab must be this process's. */
+BW_API bw_status bw_sim_map(bw_sim *sim, bw_field field, int slab, bw_mapping *mapping, bw_error *error);
+
+/* Call it once writes through a mapping have finished. Their values are not checked, and those in solids are dropped.
+ */
+BW_API bw_status bw_sim_changed(bw_sim *sim, bw_field field, bw_error *error);
+
 /* Removes the velocity's divergence, from a zero guess, and updates the statistics. bw_sim_advance does
  * this by itself after a velocity was written. */
 BW_API bw_status bw_sim_project(bw_sim *sim, bw_error *error);

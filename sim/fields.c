@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "sim/cluster.h"
+#include "sim/halo.h"
 #include "sim/sim.h"
 #include "sim/staging.h"
 
@@ -208,11 +209,44 @@ bw_status bw_write_kept(bw_sim *sim, bw_field field, const float *values, bw_err
     return bw_set_field(sim, field, values, 0, error);
 }
 
-bw_status bw_sim_write(bw_sim *sim, bw_field field, const float *values, bw_error *error) {
+static bw_status check_state(const bw_sim *sim, bw_field field, const char *verb, bw_error *error) {
     BW_TRY(check_field(field, error));
     if (!is_state(field))
-        return bw_fail(error, BW_ERROR_INPUT, "%s cannot be written", bw_field_name(field));
+        return bw_fail(error, BW_ERROR_INPUT, "%s cannot be %s", bw_field_name(field), verb);
     if (!state_of(sim, field))
-        return bw_fail(error, BW_ERROR_INPUT, "fuel cannot be written, since the scene has no fire");
+        return bw_fail(error, BW_ERROR_INPUT, "fuel cannot be %s, since the scene has no fire", verb);
+    return BW_OK;
+}
+
+bw_status bw_sim_write(bw_sim *sim, bw_field field, const float *values, bw_error *error) {
+    BW_TRY(check_state(sim, field, "written", error));
     return bw_write_kept(sim, field, values, error);
+}
+
+static bw_status check_slab(const bw_sim *sim, int slab, bw_error *error) {
+    if (slab < sim->team.begin || slab >= sim->team.end)
+        return bw_fail(error, BW_ERROR_INPUT, "this process has no slab %d", slab);
+    const bw_backend *backend = sim->team.drivers[slab]->device->backend;
+    if (!backend->is_host && !backend->has_peers)
+        return bw_fail(error, BW_ERROR_INPUT, "fields on %s have no address; use bw_sim_read", backend->name);
+    return BW_OK;
+}
+
+bw_status bw_sim_map(bw_sim *sim, bw_field field, int slab, bw_mapping *mapping, bw_error *error) {
+    BW_TRY(check_state(sim, field, "mapped", error));
+    BW_TRY(bw_sim_agree(sim, check_slab(sim, slab, error), error));
+    /* The last faces of a periodic axis are images of the first. */
+    bw_exchange images = {.team = &sim->team};
+    bw_refresh_halos(&images, &(bw_use){.array = state_of(sim, field), .access = BW_READ, .reach = BW_NEAR}, 1);
+    bw_exchange_run(&images);
+    int first = sim->layout.split.starts[slab];
+    *mapping = (bw_mapping){bw_pointer(state_of(sim, field)->at[slab]), sim->layout.pitch, sim->layout.plane, first,
+                            end_of_slab(sim, slab, bw_dense_of(sim, field).extent[2]) - first};
+    return bw_sim_agree(sim, bw_team_finish(&sim->team, error), error);
+}
+
+bw_status bw_sim_changed(bw_sim *sim, bw_field field, bw_error *error) {
+    BW_TRY(check_state(sim, field, "changed", error));
+    unpack(sim, state_of(sim, field), (int)field - BW_FIELD_U, (unpack_Args){.source = UNPACK_OWN}, NULL);
+    return bw_sim_agree(sim, bw_team_finish(&sim->team, error), error);
 }

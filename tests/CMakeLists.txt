@@ -33,7 +33,7 @@ target_link_options(billow_double PRIVATE LINKER:--wrap=bw_driver_execute)
 
 # Tests run side by side, on one thread each unless they ask for more.
 set(environment OMP_NUM_THREADS=1 OMP_WAIT_POLICY=passive LP_NUM_THREADS=0 LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.txt:print_suppressions=0
-  BILLOW=$<TARGET_FILE:billow> BILLOW_DOUBLE=$<TARGET_FILE:billow_double> PYTHONDONTWRITEBYTECODE=1)
+  BILLOW_BUILD=${PROJECT_BINARY_DIR} BILLOW=$<TARGET_FILE:billow> BILLOW_DOUBLE=$<TARGET_FILE:billow_double> PYTHONDONTWRITEBYTECODE=1)
 if(MPI_C_FOUND)
   list(APPEND environment BILLOW_MPIEXEC=${MPIEXEC_EXECUTABLE})
 endif()
@@ -48,12 +48,12 @@ if(BILLOW_SANITIZE)
   string(APPEND chosen " and not long")
 endif()
 file(GLOB suites CONFIGURE_DEPENDS test_*.py)
-list(FILTER suites EXCLUDE REGEX "/test_(shaders|vulkan).py$")
+list(FILTER suites EXCLUDE REGEX "/test_(shaders|starved|vulkan).py$")
 foreach(suite ${suites})
   cmake_path(GET suite STEM name)
   add_pytest(${name} -m "${chosen}" ${suite})
 endforeach()
-set_tests_properties(test_colliders test_flow test_gallery test_identity test_pressure test_published
+set_tests_properties(test_colliders test_flow test_gallery test_identity test_install test_pressure test_published
   test_robustness test_shapes test_smoke test_viewer test_walls PROPERTIES LABELS slow)
 set_tests_properties(test_api test_slabs test_sweep PROPERTIES LABELS threads)
 set_tests_properties(test_identity test_mpi test_random PROPERTIES PROCESSORS 2)
@@ -62,6 +62,28 @@ set_tests_properties(test_viewer PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED.*wi
 
 add_pytest(test_gpu -m gpu ${CMAKE_CURRENT_SOURCE_DIR})
 set_tests_properties(test_gpu PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED.*no CUDA device")
+
+add_test_program(billow_starved starve.c)
+target_link_libraries(billow_starved PRIVATE app)
+foreach(name malloc calloc realloc reallocarray posix_memalign strdup strndup realpath asprintf vasprintf open_memstream newlocale)
+  target_link_options(billow_starved PRIVATE LINKER:--wrap=${name})
+endforeach()
+if(BILLOW_SANITIZE MATCHES address)
+  add_pytest(test_starved ${CMAKE_CURRENT_SOURCE_DIR}/test_starved.py)
+  set_property(TEST test_starved APPEND PROPERTY ENVIRONMENT BILLOW_STARVED=$<TARGET_FILE:billow_starved>)
+endif()
+
+# Without libFuzzer they are only compiled.
+foreach(name scene options checkpoint)
+  if(BILLOW_SANITIZE MATCHES fuzzer)
+    add_test_program(fuzz_${name} fuzz/${name}.c)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${name} OBJECT fuzz/${name}.c)
+  endif()
+  target_include_directories(fuzz_${name} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(fuzz_${name} PRIVATE app_shared)
+endforeach()
 
 # Shaders are emulated where there is no GPU, and the longest runs would take minutes there.
 function(add_shader_tests api devices)
@@ -75,6 +97,8 @@ function(add_shader_tests api devices)
   foreach(physics fire flow pressure smoke)
     add_pytest(test_${physics}_on_${api} -m "not long" ${CMAKE_CURRENT_SOURCE_DIR}/test_${physics}.py)
     set_property(TEST test_${physics}_on_${api} APPEND PROPERTY ENVIRONMENT BILLOW_TEST_DEVICES=${devices})
+    # The two tests above have every shader validated, and every kind of barrier.
+    set_property(TEST test_${physics}_on_${api} APPEND PROPERTY ENVIRONMENT VK_LAYER_ENABLES= VK_LAYER_DISABLES=VK_VALIDATION_FEATURE_DISABLE_SHADERS_EXT)
     set_tests_properties(test_${physics}_on_${api} PROPERTIES COST 50)
   endforeach()
 endfunction()
@@ -85,7 +109,8 @@ endif()
 
 if(TARGET glad_vulkan)
   add_test_program(billow_faulty_vulkan faulty_vulkan.c)
-  target_link_libraries(billow_faulty_vulkan PRIVATE app glad_vulkan)
+  target_link_libraries(billow_faulty_vulkan PRIVATE app)
+  target_include_directories(billow_faulty_vulkan SYSTEM PRIVATE $<TARGET_PROPERTY:glad_vulkan,INTERFACE_INCLUDE_DIRECTORIES>)
   target_link_options(billow_faulty_vulkan PRIVATE LINKER:--wrap=dlsym)
   list(APPEND environment BILLOW_FAULTY_VULKAN=$<TARGET_FILE:billow_faulty_vulkan> VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
     VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT)

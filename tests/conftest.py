@@ -10,7 +10,8 @@ import pytest
 from validation.run import Run
 
 PROGRAM = os.path.abspath(os.environ["BILLOW"])
-DEVICES = itertools.cycle(os.environ.get("BILLOW_TEST_DEVICES", "cpu").split())  # tests take these lists in turn
+LISTS = os.environ.get("BILLOW_TEST_DEVICES", "cpu").split()
+DEVICES, TURNS = LISTS[0], itertools.cycle(LISTS)  # tests take the lists in turn
 
 
 @pytest.fixture
@@ -30,7 +31,7 @@ def billow(tmp_path):
 @pytest.fixture
 def simulate(billow, tmp_path):
     """Runs a scene's text. Later options win, so `args` can replace the format and the devices."""
-    numbers, devices = itertools.count(), next(DEVICES)
+    numbers, devices = itertools.count(), next(TURNS)
 
     def run(text, *args, **options):
         (tmp_path / "scene.lua").write_text(text)

@@ -1,5 +1,6 @@
 /* The C API without a scene file. */
 #include <math.h>
+#include <pthread.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -238,8 +239,84 @@ static void slice_shows_the_top_of_its_scale_in_a_solid(void **state) {
     bw_sim_destroy(sim);
 }
 
+static void mapped_fields_are_the_simulations_own(void **state) {
+    (void)state;
+    bw_error error;
+    bw_sim *sims[] = {create("cpu,cpu", BW_WALL_PERIODIC), create("cpu", BW_WALL_PERIODIC)};
+    float values[2][MOST_VALUES] = {0};
+    for (int k = 0; k < 2; k++)
+        assert_ok(bw_sim_advance(sims[k], &error));
+    for (bw_field field = BW_FIELD_U; field <= BW_FIELD_W; field++) {
+        int n[3], i = 0;
+        bw_field_extent(&bw_sim_plan(sims[0])->grid, field, n);
+        assert_ok(bw_sim_read(sims[1], field, values[1], &error));
+        bw_mapping m[2];
+        for (int slab = 0; slab < 2; slab++)
+            assert_ok(bw_sim_map(sims[0], field, slab, &m[slab], &error));
+        for (int slab = 0; slab < 2; slab++)
+            for (; i < n[0] * n[1] * (m[slab].first + m[slab].planes); i++) {
+                float *own = m[slab].values + i % n[0] + i / n[0] % n[1] * m[slab].row +
+                             (i / n[0] / n[1] - m[slab].first) * m[slab].plane;
+                assert_true(*own == values[1][i]);
+                *own = values[1][i] = *own / 2 + (float)(i % 3);
+            }
+        assert_int_equal(i, n[0] * n[1] * n[2]);
+        assert_ok(bw_sim_changed(sims[0], field, &error));
+        assert_ok(bw_sim_write(sims[1], field, values[1], &error));
+    }
+    assert_int_equal(bw_sim_map(sims[0], BW_FIELD_U, 2, &(bw_mapping){0}, &error), BW_ERROR_INPUT);
+    assert_int_equal(bw_sim_map(sims[0], BW_FIELD_SOLID, 0, &(bw_mapping){0}, &error), BW_ERROR_INPUT);
+    for (int k = 0; k < 2; k++) {
+        assert_ok(bw_sim_advance(sims[k], &error));
+        assert_ok(bw_sim_read(sims[k], BW_FIELD_W, values[k], &error));
+        bw_sim_destroy(sims[k]);
+    }
+    assert_memory_equal(values[0], values[1], sizeof(float) * NX * NY * (NZ + 1));
+}
+
+typedef struct Shot {
+    bw_sim *sim;
+    bw_error error;
+    uint8_t pixels[4 * WIDTH * HEIGHT];
+    float density[MOST_VALUES];
+} Shot;
+
+static void *shoot(void *argument) {
+    Shot *s = argument;
+    bw_renderer *renderer = NULL;
+    for (int frame = 0; frame < 8 && bw_sim_advance(s->sim, &s->error) == BW_OK;)
+        frame++;
+    if (bw_renderer_create(s->sim, &renderer, &s->error) == BW_OK && bw_render(renderer, s->pixels, &s->error) == BW_OK)
+        bw_sim_read(s->sim, BW_FIELD_DENSITY, s->density, &s->error);
+    bw_renderer_destroy(renderer);
+    bw_sim_destroy(s->sim);
+    return NULL;
+}
+
+static void simulations_on_two_threads_keep_apart(void **state) {
+    (void)state;
+    static Shot alone[2], together[2];
+    pthread_t threads[2];
+    for (int k = 0; k < 2; k++) {
+        alone[k].sim = create(NULL, k);
+        together[k].sim = create(NULL, k);
+        shoot(&alone[k]);
+    }
+    for (int k = 0; k < 2; k++)
+        assert_int_equal(pthread_create(&threads[k], NULL, shoot, &together[k]), 0);
+    for (int k = 0; k < 2; k++) {
+        pthread_join(threads[k], NULL);
+        assert_string_equal(together[k].error.message, "");
+        assert_memory_equal(alone[k].pixels, together[k].pixels, sizeof alone->pixels);
+        assert_memory_equal(alone[k].density, together[k].density, sizeof alone->density);
+    }
+    assert_memory_not_equal(alone[0].density, alone[1].density, sizeof alone->density);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(mapped_fields_are_the_simulations_own),
+        cmocka_unit_test(simulations_on_two_threads_keep_apart),
         cmocka_unit_test(slabs_give_the_same_bits),
         cmocka_unit_test(restored_simulation_goes_on_alike),
         cmocka_unit_test(written_fields_read_back_outside_solids),

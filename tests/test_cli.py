@@ -147,6 +147,17 @@ class TestRefusals:
         billow("check", "scene.lua", "--resolution", int(1.3 * fitting), "--devices", "cpu", code=3)
 
 
+def test_new_copies_a_scene_and_never_replaces_one(billow, tmp_path):
+    assert re.search(r"^campfire +\w", billow("new").stdout, re.MULTILINE)
+    billow("new", "rings", "-o", "my rings.lua")
+    billow("check", "my rings.lua", "--resolution", 32)
+    (tmp_path / "rings.lua").write_text("mine")
+    assert "exists" in only_message(billow("new", "rings", code=2))
+    assert (tmp_path / "rings.lua").read_text() == "mine"
+    assert "bonfire" in only_message(billow("new", "bonfire", code=2))
+    assert "No such file" in only_message(billow("new", "rings", "-o", "absent/rings.lua", code=4))
+
+
 def test_devices_lists_the_cpu(billow):
     assert re.search(r"^cpu +\S.*\n +memory [\d.]+ .iB", billow("devices").stdout, re.MULTILINE)
 

@@ -1,5 +1,6 @@
 """Seeded random scenes: every mix of walls, cell counts, scales and overlapping bodies, then of all the effects."""
 
+import os
 import random
 
 import pytest
@@ -120,7 +121,7 @@ class Effects(Plain):
         return super().scene(tolerance, time, fluid, f"forces = {forces}, {self.maybe('fire = { ignition = 0 }')}")
 
 
-@pytest.mark.parametrize("seed", few_of(range(60), 15))
+@pytest.mark.parametrize("seed", few_of(range(int(os.environ.get("BILLOW_TEST_SEEDS", "60"))), 15))
 @pytest.mark.parametrize("kind", [Plain, Effects])
 def test_converges_and_ignores_the_split(simulate, kind, seed):
     dice = random.Random(seed)

@@ -15,6 +15,8 @@ const bw_vdb_module *bw_vdb_load(bw_error *error) {
     snprintf(path, sizeof path, "%.*sbillow-vdb.so", (int)(basename(self) - self), self);
     /* Never closed: OpenVDB's threads would outlive their code. */
     void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
+    if (!library) /* where it is installed, by the run path */
+        library = dlopen("billow-vdb.so", RTLD_LAZY | RTLD_LOCAL);
     const bw_vdb_module *module = library ? dlsym(library, "bw_vdb") : NULL;
     if (!module)
         bw_fail(error, BW_ERROR_INPUT,

@@ -24,7 +24,8 @@ add_executable(billow-view
                pictures.c report.c source.c stats.c tuning.c ui.cpp viewer.c viewport.c window.c)
 target_include_directories(billow-view PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_options(billow-view PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow>")
-target_link_libraries(billow-view PRIVATE app_shared glad imgui_glue)
+target_link_libraries(billow-view PRIVATE app_shared imgui_glue)
+target_include_directories(billow-view SYSTEM PRIVATE $<TARGET_PROPERTY:glad,INTERFACE_INCLUDE_DIRECTORIES>)
 add_dependencies(billow billow-view)
 
 find_path(ROBOTO Roboto-Medium.ttf PATHS /usr/share/fonts
