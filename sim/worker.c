@@ -32,7 +32,7 @@ bw_status bw_worker_start(bw_worker *worker, bw_job_fn *run, void *owner, size_t
     if (worker->jobs && pthread_create(&worker->thread, NULL, work, worker) == 0)
         return BW_OK;
     release(worker);
-    return bw_fail(error, BW_ERROR_DEVICE, "cannot start a thread for a slab");
+    return bw_fail(error, BW_ERROR_DEVICE, "out of memory or of threads for a slab");
 }
 
 void bw_worker_stop(bw_worker *worker) {

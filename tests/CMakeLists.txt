@@ -86,7 +86,7 @@ foreach(name scene options checkpoint)
 endforeach()
 
 # Shaders are emulated where there is no GPU, and the longest runs would take minutes there.
-function(add_shader_tests api devices)
+function(add_shader_tests api devices physics_chosen)
   set(names test_shaders_on_${api})
   add_pytest(${names} -m "not gpu" ${CMAKE_CURRENT_SOURCE_DIR}/test_shaders.py)
   if(TARGET test_shader_kernels)
@@ -95,7 +95,7 @@ function(add_shader_tests api devices)
   endif()
   set_property(TEST ${names} APPEND PROPERTY ENVIRONMENT BILLOW_TEST_API=${api})
   foreach(physics fire flow pressure smoke)
-    add_pytest(test_${physics}_on_${api} -m "not long" ${CMAKE_CURRENT_SOURCE_DIR}/test_${physics}.py)
+    add_pytest(test_${physics}_on_${api} -m "not long" -k "${physics_chosen}" ${CMAKE_CURRENT_SOURCE_DIR}/test_${physics}.py)
     set_property(TEST test_${physics}_on_${api} APPEND PROPERTY ENVIRONMENT BILLOW_TEST_DEVICES=${devices})
     # The two tests above have every shader validated, and every kind of barrier.
     set_property(TEST test_${physics}_on_${api} APPEND PROPERTY ENVIRONMENT VK_LAYER_ENABLES= VK_LAYER_DISABLES=VK_VALIDATION_FEATURE_DISABLE_SHADERS_EXT)
@@ -104,7 +104,8 @@ function(add_shader_tests api devices)
 endfunction()
 
 if(TARGET glad)
-  add_shader_tests(gl gl)
+  # Vulkan runs the same shaders through the slowest of these.
+  add_shader_tests(gl gl "not (nothing_leaks or plume_holds or rough_flow or tightest)")
 endif()
 
 if(TARGET glad_vulkan)
@@ -115,5 +116,5 @@ if(TARGET glad_vulkan)
   list(APPEND environment BILLOW_FAULTY_VULKAN=$<TARGET_FILE:billow_faulty_vulkan> VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
     VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT)
   add_pytest(test_vulkan ${CMAKE_CURRENT_SOURCE_DIR}/test_vulkan.py)
-  add_shader_tests(vulkan "vulkan:0 vulkan:0,vulkan:0 vulkan:0,cpu")
+  add_shader_tests(vulkan "vulkan:0 vulkan:0,vulkan:0 vulkan:0,cpu" test_)
 endif()

@@ -48,7 +48,9 @@ def test_decimal_comma_locale_changes_nothing(billow, tmp_path):
         billow, tmp_path, "c", SCENE.encode()
     )
     billow("run", "c/scene.lua", "-o", "c/out", *OPTIONS, "--frames", "1-4", "--checkpoint-every", 4, env=german)
-    assert "resuming from" in billow("run", "c/scene.lua", "-o", "c/out", *OPTIONS, "--frames", "1-5", "--resume").stderr
+    assert (
+        "resuming from" in billow("run", "c/scene.lua", "-o", "c/out", *OPTIONS, "--frames", "1-5", "--resume").stderr
+    )
 
 
 @pytest.mark.parametrize(

@@ -89,7 +89,7 @@ typedef enum bw_shape {
 typedef struct bw_geometry bw_geometry;
 
 /* Reads a mesh or points (OBJ, STL, PLY, glTF) or a volume (VDB). A run of # in the file's name stands for the numbers
- * of a sequence, whose later files are read when they are needed. Volumes need billow-vdb.so beside the program. */
+ * of a sequence, whose later files are read when they are needed. Volumes need the VDB module. */
 BW_API bw_status bw_geometry_load(bw_shape shape, const char *path, bw_geometry **geometry, bw_error *error);
 
 /* Copies `count` points of 3 floats, or triangles of 9. */

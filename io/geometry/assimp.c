@@ -5,6 +5,7 @@
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,7 +41,7 @@ static void close_file(struct aiFileIO *system, struct aiFile *file) {
 
 /* Materials are of no use here, so a broken one cannot matter. */
 static struct aiFile *open_file(struct aiFileIO *system, const char *path, const char *mode) {
-    (void)system, (void)mode;
+    (void)mode;
     struct stat facts;
     const char *extension = strrchr(path, '.');
     if ((extension && strcasecmp(extension, ".mtl") == 0) || stat(path, &facts) != 0 || !S_ISREG(facts.st_mode))
@@ -48,6 +49,7 @@ static struct aiFile *open_file(struct aiFileIO *system, const char *path, const
     opened *made = malloc(sizeof *made);
     FILE *file = made ? fopen(path, "rbe") : NULL;
     if (!file) {
+        *(int *)system->UserData = errno;
         free(made);
         return NULL;
     }
@@ -146,8 +148,11 @@ static bw_status check_file(const char *path, bw_error *error) {
 
 bw_status bw_read_mesh(bw_shape shape, const char *path, bw_model *model, bw_error *error) {
     BW_TRY(check_file(path, error));
-    struct aiFileIO system = {.OpenProc = open_file, .CloseProc = close_file};
+    int cause = 0;
+    struct aiFileIO system = {open_file, close_file, (char *)&cause};
     const struct aiScene *scene = aiImportFileEx(path, 0, &system);
+    if (!scene && cause)
+        return bw_fail(error, cause == ENOMEM ? BW_ERROR_DEVICE : BW_ERROR_INPUT, "%s", strerror(cause));
     if (!scene)
         return bw_fail(error, BW_ERROR_INPUT, "the file is broken: %s", aiGetErrorString());
     bw_status status = BW_OK;

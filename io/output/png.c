@@ -9,13 +9,16 @@
 /* On smoke over a gradient, Sub is both the fastest filter and the one that compresses best. */
 enum { CHANNELS = 4, FILTER_SUB = 1, DEFLATE_LEVEL = 4 };
 
+/* stb loses these if it then runs out of memory. */
+static _Thread_local unsigned char *compressed;
+
 /* Several times as fast as stb's own deflate, with smaller output. */
 static unsigned char *compress_rows(const unsigned char *rows, int size, int *compressed_size) {
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(DEFLATE_LEVEL);
     if (!compressor)
         return NULL;
     size_t capacity = libdeflate_zlib_compress_bound(compressor, (size_t)size);
-    unsigned char *compressed = malloc(capacity);
+    compressed = malloc(capacity);
     if (compressed)
         *compressed_size = (int)libdeflate_zlib_compress(compressor, rows, (size_t)size, compressed, capacity);
     libdeflate_free_compressor(compressor);
@@ -37,9 +40,12 @@ bw_status bw_png_write(const bw_folder *folder, const char *name, const int size
     pthread_once(&once, fix_filter);
 
     int bytes = 0;
+    compressed = NULL;
     unsigned char *encoded = stbi_write_png_to_mem(pixels, 0, size[0], size[1], CHANNELS, &bytes);
-    if (!encoded)
+    if (!encoded) {
+        free(compressed);
         return bw_folder_fail(folder, "encode", name, ENOMEM, error);
+    }
     bw_status status = bw_folder_write(folder, name, &(bw_bytes){encoded, (size_t)bytes}, 1, error);
     free(encoded);
     return status;

@@ -1,4 +1,4 @@
-/* How a kernel is declared. docs/development.md describes the subset of C that kernels are written in.
+/* How a kernel is declared. docs/architecture.md describes the subset of C that kernels are written in.
  *
  * A back end includes its dialect first, which defines KERNEL_BODIES. Host code includes no dialect and sees
  * only the declarations. */
