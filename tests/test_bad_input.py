@@ -9,7 +9,8 @@ import shapes
 
 SCENE = """-- Fumée
 local heat = param("heat", 200.5)
-return { domain = { size = {1, 1, 1}, resolution = 12 }, time = { frames = 3, fps = 23.976 }, output = { size = {32, 32} },
+return { domain = { size = {1, 1, 1}, resolution = 12 }, time = { frames = 3, fps = 23.976 },
+    output = { size = {32, 32} },
     emitters = { { position = {0, 0.25, 0}, density = tonumber(("%.2f"):format(4.5)), temperature = heat } },
     colliders = { { shape = mesh("é.obj"), position = keys{ {0, {0, 0.6, 0}}, {1.5, {0.5, 0.6, 0}} } } } }
 """
@@ -69,7 +70,8 @@ def test_decimal_comma_locale_changes_nothing(billow, tmp_path):
 )
 def test_fault_in_mid_run_is_named_and_keeps_the_frames(simulate, late, code, cause):
     scene = f"""local function after(f) return function(t) return t > 0.1 and f() or 1 end end
-        return {{ domain = {{ resolution = 8 }}, emitters = {{ {{ position = {{0, 1, 0}}, temperature = 9, {late} }} }} }}"""
+        return {{ domain = {{ resolution = 8 }},
+            emitters = {{ {{ position = {{0, 1, 0}}, temperature = 9, {late} }} }} }}"""
     run = simulate(scene, code=code)
     assert cause in run.messages
     assert [entry["frame"] for entry in run.manifest["frames"]] == [1, 2]

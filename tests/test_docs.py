@@ -8,9 +8,10 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 FORCES, LIGHTS = "wind turbulence vortex attractor blast drag", "sun point spot"
+PLAIN = "domain", "time", "fluid", "fire", "initial", "camera", "look", "output"
 # A heading, and the loader's tables that it describes.
 SECTIONS = {
-    **{f"scenes.md#{name}": name for name in "domain time fluid fire initial camera look output".split()},
+    **{f"scenes.md#{name}": name for name in PLAIN},
     "scenes.md#emitters and colliders": "emitters colliders",
     "scenes.md#forces": FORCES,
     "scenes.md#lights": LIGHTS,
@@ -44,7 +45,7 @@ def value_of(text):
 def documented(text):
     """Each key with the defaults that its rows give."""
     keys, column = {}, None
-    for row in re.findall(r"^\| (.*) \|$", text.replace("−", "-"), re.M):
+    for row in re.findall(r"^\| (.*) \|$", text.replace("\N{MINUS SIGN}", "-"), re.M):
         cells = row.split(" | ")
         if "`" not in cells[0] and cells[0] != "---":
             column = cells.index("Default") if "Default" in cells else None
@@ -66,7 +67,7 @@ def test_keys_and_defaults(loader, place):
     assert set(keys) <= {key for table in tables for key in table}
     for key, default in (item for table in tables for item in table.items()):
         assert key in keys or f"`{key}`" in text
-        if default and key in keys and key != "fps" or place.endswith("time"):
+        if default and key in keys and (key, default) != ("fps", "0"):  # which stands for time.fps
             assert value_of(default) in keys[key], key
 
 

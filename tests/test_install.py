@@ -95,5 +95,6 @@ def test_manual_page_has_every_command_and_option(run, prefix):
 )
 def test_completion(run, line, offers):
     script = f"""source "$PREFIX/share/bash-completion/completions/billow"; COMP_WORDS=(billow {line})
-        COMP_CWORD={len(line.split())}; _billow billow "${{COMP_WORDS[-1]}}" "${{COMP_WORDS[-2]}}"; echo "${{COMPREPLY[@]}}" """
+        COMP_CWORD={len(line.split())}
+        _billow billow "${{COMP_WORDS[-1]}}" "${{COMP_WORDS[-2]}}"; echo "${{COMPREPLY[@]}}" """
     assert run(script).strip() == offers

@@ -1,4 +1,4 @@
-"""The shader back end BILLOW_TEST_API as a whole. Its kernels have test_shader_kernels.c, and physics tests run on it."""
+"""The shader back end BILLOW_TEST_API as a whole. Its kernels have test_shader_kernels.c."""
 
 import os
 import re

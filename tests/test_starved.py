@@ -12,10 +12,12 @@ REPEATS = os.environ.get("BILLOW_TEST_REPEATS", "1")
 SCENE = """return { domain = { size = {1, 1, 1}, resolution = 8, walls = { all = "slip" } },
     time = { frames = 2 }, initial = { density = function(x) return x * x end },
     emitters = { { shape = points({ {0, 0.2, 0} }, 0.2), fuel = 5, temperature = param("heat", 500) } },
-    colliders = { { shape = mesh("ball.#.obj"), filled = true, position = keys{ {0, {0, 0.6, 0}}, {1, {1, 0.6, 0}} } } },
+    colliders = { { shape = mesh("ball.#.obj"), filled = true,
+                    position = keys{ {0, {0, 0.6, 0}}, {1, {1, 0.6, 0}} } } },
     output = { size = {16, 16}, flipbook = { size = 64 } } }"""
 COMMANDS = {
-    "run": "run scene.lua -o new --format png,exr,npy,flipbook --checkpoint-every 2 --devices cpu,cpu --settings tuned.txt",
+    "run": "run scene.lua -o new --format png,exr,npy,flipbook --checkpoint-every 2"
+    " --devices cpu,cpu --settings tuned.txt",
     "resume": "run scene.lua -o old --format npy --frames 1-3 --resume",
     "sweep": "sweep scene.lua -o new --vary heat=400,600 --frames 1 --jobs 1",
 }

@@ -3,6 +3,7 @@
 #include "sim/sim.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <unistd.h>
 
 enum {
@@ -70,7 +71,13 @@ static int fill_vdb(int file, const void *user, bw_error *error) {
     for (bw_field field = 0; field < BW_FIELD_COUNT; field++)
         fields.of[field] = bw_field_in(task->series, task->data, field);
     bw_file_name path = bw_file_name_make("/proc/self/fd/%d", file);
-    return module ? module->write_frame(path.text, &frame, &fields, task->release, task->user) : -1;
+    int cause = module ? module->write_frame(path.text, &frame, &fields, task->release, task->user) : -1;
+    /* The kernel would leave the disk idle until the page cache is half full, and then hold up every writer. */
+    if (cause == 0 && !atomic_flag_test_and_set(task->flushing)) {
+        sync_file_range(file, 0, 0, SYNC_FILE_RANGE_WRITE);
+        atomic_flag_clear(task->flushing);
+    }
+    return cause;
 }
 
 static bw_status write_vdb(const bw_task *task, bw_error *error) {

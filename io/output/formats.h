@@ -2,6 +2,8 @@
 #ifndef BW_FORMATS_H
 #define BW_FORMATS_H
 
+#include <stdatomic.h>
+
 #include "io/output/names.h"
 #include "io/vdb/vdb.h"
 
@@ -15,6 +17,7 @@ typedef struct bw_task {
     int frame;
     double time;
     void *data;
+    atomic_flag *flushing;       /* held by the one task that is sending its file to the disk */
     void (*release)(void *user); /* gives the data's buffer back early */
     void *user;
 } bw_task;

@@ -36,6 +36,7 @@ struct bw_queue {
     pthread_t workers[MAX_WORKERS];
     int worker_count, most_workers;
     size_t most_bytes;
+    atomic_flag flushing;
 
     pthread_mutex_t mutex; /* guards what follows */
     pthread_cond_t job_added, job_done;
@@ -78,6 +79,7 @@ static bw_status do_job(bw_queue *queue, Job *job, bool drop, bw_error *error) {
     task.data = job->staging->memory;
     task.release = give_back;
     task.user = &loan;
+    task.flushing = &queue->flushing;
     bw_status status = bw_staging_wait(job->staging, &(const void *){NULL}, error);
     if (status == BW_OK && !drop)
         status = task.series->write(&task, error);
