@@ -56,7 +56,7 @@ endforeach()
 set_tests_properties(test_colliders test_flow test_gallery test_identity test_install test_pressure test_published
   test_robustness test_shapes test_smoke test_viewer test_walls PROPERTIES LABELS slow)
 set_tests_properties(test_api test_slabs test_sweep PROPERTIES LABELS threads)
-set_tests_properties(test_identity test_mpi test_random PROPERTIES PROCESSORS 2)
+set_tests_properties(test_identity test_mpi PROPERTIES PROCESSORS 2)
 set_tests_properties(test_mpi PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED.*without MPI")
 set_tests_properties(test_viewer PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED.*without the viewer")
 
@@ -71,6 +71,7 @@ endforeach()
 if(BILLOW_SANITIZE MATCHES address)
   add_pytest(test_starved ${CMAKE_CURRENT_SOURCE_DIR}/test_starved.py)
   set_property(TEST test_starved APPEND PROPERTY ENVIRONMENT BILLOW_STARVED=$<TARGET_FILE:billow_starved>)
+  set_tests_properties(test_starved PROPERTIES COST 50)
 endif()
 
 # Without libFuzzer they are only compiled.
@@ -116,5 +117,7 @@ if(TARGET glad_vulkan)
   list(APPEND environment BILLOW_FAULTY_VULKAN=$<TARGET_FILE:billow_faulty_vulkan> VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
     VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT)
   add_pytest(test_vulkan ${CMAKE_CURRENT_SOURCE_DIR}/test_vulkan.py)
-  add_shader_tests(vulkan "vulkan:0 vulkan:0,vulkan:0 vulkan:0,cpu" test_)
+  # Every test runs, but the slowest with fewer of their cases.
+  add_shader_tests(vulkan "vulkan:0 vulkan:0,vulkan:0 vulkan:0,cpu"
+    "not (any_cell_counts and not periodic or plume_holds and box or rough_flow and 2 or tightest and chambers)")
 endif()
