@@ -6,8 +6,9 @@ set(data ${CMAKE_INSTALL_DATADIR})
 # ---- Libraries ----
 
 # One object, in which only the API is still global.
+find_program(GNU_LINKER ld.bfd REQUIRED)
 add_custom_command(OUTPUT billow.o ${PROJECT_BINARY_DIR}/libbillow.a DEPENDS libbillow
-  COMMAND ${CMAKE_LINKER} -r -d --force-group-allocation --whole-archive $<TARGET_FILE:libbillow> -o billow.o
+  COMMAND ${GNU_LINKER} -r -d --force-group-allocation --whole-archive $<TARGET_FILE:libbillow> -o billow.o
   COMMAND ${CMAKE_OBJCOPY} --localize-hidden --wildcard --keep-global-symbol=bw_* billow.o
   COMMAND ${CMAKE_COMMAND} -E rm -f ${PROJECT_BINARY_DIR}/libbillow.a
   COMMAND ${CMAKE_AR} rcs ${PROJECT_BINARY_DIR}/libbillow.a billow.o

@@ -26,10 +26,10 @@ typedef struct bw_vk_adapters {
 } bw_vk_adapters;
 
 /* Fails if there are none. Close them even then. */
-bw_status bw_vk_open_adapters(bw_vk_adapters *adapters, bw_error *error);
-void bw_vk_close_adapters(bw_vk_adapters *adapters);
+bw_status bw_vk_open_adapters(bw_vk_adapters *all, bw_error *error);
+void bw_vk_close_adapters(bw_vk_adapters *all);
 
-void bw_vk_describe(bw_vk_adapters *adapters, int index, bw_device_info *info);
+void bw_vk_describe(bw_vk_adapters *all, int index, bw_device_info *info);
 
 /* With one queue, and the features that the shaders need. */
 VkResult bw_vk_create_device(const bw_vk_adapters *adapters, int index, VkDevice *device);
