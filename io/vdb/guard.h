@@ -12,6 +12,13 @@
 #include <stdexcept>
 
 bw_status bw_vdb_read_volume(const char *path, bw_model *model, bw_error *error);
+bw_status bw_vdb_describe_frame(const char *path, bw_vdb_frame *f, bw_error *error);
+bw_status bw_vdb_read_frame(const char *path, const bw_vdb_frame *f, int first, int end, const bw_vdb_fields *fields,
+                            bw_error *error);
+
+inline openvdb::Coord cell_of(const bw_vdb_frame &f, openvdb::Coord voxel) {
+    return f.options.z_up ? openvdb::Coord(voxel.x(), voxel.z(), f.grid.cells[2] - 1 - voxel.y()) : voxel;
+}
 
 inline openvdb::GridPtrVecPtr read_grids(const char *path) {
     /* OpenVDB's own File would take whatever lies past the end of a file that was cut short. */
