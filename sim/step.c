@@ -115,6 +115,9 @@ static bw_status carry(const Step *step, bw_velocity *u, bw_error *error) {
     /* In parts, a cell is squeezed both ways along both outer axes, and a shared sweep goes twice as far. */
     if (parts > 1 || (tally[PEAK_A] + sim->swelling) * cells > most_squeeze)
         parts = ceil(cells * fmax(2 * sim->speed / longest_sweep, (tally[PEAK_B] + sim->swelling) / most_squeeze));
+    if (!(parts <= BW_MAX_STEPS))
+        return bw_fail(error, BW_ERROR_SOLVER, "the simulation blew up in frame %d: the air swells too fast",
+                       sim->stats.frame);
     transport_scalars(step, (int)parts);
     bw_end_stage(sim, BW_STAGE_SCALARS);
     bw_run_emitters(sim, *u, step->end, step->seconds);

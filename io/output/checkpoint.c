@@ -263,7 +263,7 @@ static bw_status take_up(const bw_checkpoint *c, bw_sim *sim, bw_error *error) {
     int warm = 0;
     if (json_unpack(c->index, "{sF sF sF s[FFF] sb}", "time", &time, "speed", &sim->speed, "swelling", &sim->swelling,
                     "outside", &outside[0], &outside[1], &outside[2], "warm", &warm) != 0 ||
-        time < sim->scene.time.preroll)
+        time < sim->scene.time.preroll || sim->speed < 0 || sim->swelling < 0)
         return damaged(c, error);
     sim->pressure_is_useful = warm;
     for (int axis = 0; axis < 3; axis++)
