@@ -177,21 +177,29 @@ static double root_cells(const Solve *s) { return sqrt(fmax(s->sim->fluid_cells,
 /* The norm of a source that has this outflow in every cell. */
 static double norm_of(const Solve *s, double outflow) { return outflow * s->scale * root_cells(s); }
 
+/* A cell's expansion leaves through its six faces, so the result is at least that fast. */
 static double goal_at(const Solve *s, double speed) {
     return margin * fmax(s->sim->scene.fluid.tolerance * s->before,
-                         norm_of(s, speed_floor * fmax(fmax(speed, s->swelling), 1e-9)));
+                         norm_of(s, speed_floor * fmax(fmax(speed, s->swelling / 6), 1e-9)));
+}
+
+/* Takes the source, and with it the goal, from `u`. */
+static bw_status pose(Solve *s, bw_velocity u, bool from_zero, bool goes_on, bw_error *error) {
+    double tally[TALLY_SLOTS];
+    diverge(s, u);
+    BW_TRY(check(s, from_zero, goes_on, tally, error));
+    s->before = s->before > 0 ? s->before : sqrt(tally[SUM_A]);
+    s->speed = tally[PEAK_A];
+    s->swelling = tally[PEAK_B];
+    s->goal = goal_at(s, s->speed);
+    return BW_OK;
 }
 
 /* Finds the pressure whose gradient takes `u` to the tolerance. `warm` starts from the pressure as it is. */
 static bw_status solve(Solve *s, bw_velocity u, bool warm, bw_error *error) {
     bw_sim *sim = s->sim;
     double tally[TALLY_SLOTS], start = bw_milliseconds();
-    diverge(s, u);
-    BW_TRY(check(s, !warm, true, tally, error));
-    s->before = s->before > 0 ? s->before : sqrt(tally[SUM_A]);
-    s->speed = tally[PEAK_A];
-    s->swelling = tally[PEAK_B];
-    s->goal = goal_at(s, s->speed);
+    BW_TRY(pose(s, u, !warm, true, error));
     if (warm && s->left > 2 * s->before)
         BW_TRY(check(s, true, false, tally, error));
     BW_TRY(correct(s, error));
@@ -204,8 +212,7 @@ static bw_status solve(Solve *s, bw_velocity u, bool warm, bw_error *error) {
             BW_TRY(collect(s, tally, error));
             sim->pressure_is_useful = false;
             s->pressure = s->spare;
-            diverge(s, u);
-            BW_TRY(check(s, true, false, tally, error));
+            BW_TRY(pose(s, u, true, false, error));
         }
     }
     sim->stats.divergence_before = s->before / norm_of(s, sim->plan.grid.cell_size);

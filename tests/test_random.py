@@ -121,7 +121,12 @@ class Effects(Plain):
         return super().scene(tolerance, time, fluid, f"forces = {forces}, {self.maybe('fire = { ignition = 0 }')}")
 
 
-@pytest.mark.parametrize("seed", few_of(range(int(os.environ.get("BILLOW_TEST_SEEDS", "60"))), 15))
+# In these, blasts or blowing walls set the tolerance's floor.
+HARD_SEEDS = {164, 308, 329, 493}
+SEEDS = sorted({*range(int(os.environ.get("BILLOW_TEST_SEEDS", "60"))), *HARD_SEEDS})
+
+
+@pytest.mark.parametrize("seed", few_of(SEEDS, 15))
 @pytest.mark.parametrize("kind", [Plain, Effects])
 def test_converges_and_ignores_the_split(simulate, kind, seed):
     dice = random.Random(seed)
