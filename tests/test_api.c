@@ -10,6 +10,9 @@
 #include <string.h>
 
 #include <cmocka.h>
+#ifdef BW_TEST_CUDA
+#include <cuda_runtime_api.h>
+#endif
 
 #include "billow.h"
 
@@ -239,10 +242,10 @@ static void slice_shows_the_top_of_its_scale_in_a_solid(void **state) {
     bw_sim_destroy(sim);
 }
 
-static void mapped_fields_are_the_simulations_own(void **state) {
-    (void)state;
+/* `copy` moves one value between the host and the two devices. */
+static void check_mapping(const char *devices, void (*copy)(float *to, const float *from)) {
     bw_error error;
-    bw_sim *sims[] = {create("cpu,cpu", BW_WALL_PERIODIC), create("cpu", BW_WALL_PERIODIC)};
+    bw_sim *sims[] = {create(devices, BW_WALL_PERIODIC), create("cpu", BW_WALL_PERIODIC)};
     float values[2][MOST_VALUES] = {0};
     for (int k = 0; k < 2; k++)
         assert_ok(bw_sim_advance(sims[k], &error));
@@ -257,8 +260,10 @@ static void mapped_fields_are_the_simulations_own(void **state) {
             for (; i < n[0] * n[1] * (m[slab].first + m[slab].planes); i++) {
                 float *own = m[slab].values + i % n[0] + i / n[0] % n[1] * m[slab].row +
                              (i / n[0] / n[1] - m[slab].first) * m[slab].plane;
-                assert_true(*own == values[1][i]);
-                *own = values[1][i] = *own / 2 + (float)(i % 3);
+                copy(&values[0][i], own);
+                assert_true(values[0][i] == values[1][i]);
+                values[1][i] = values[1][i] / 2 + (float)(i % 3);
+                copy(own, &values[1][i]);
             }
         assert_int_equal(i, n[0] * n[1] * n[2]);
         assert_ok(bw_sim_changed(sims[0], field, &error));
@@ -273,6 +278,28 @@ static void mapped_fields_are_the_simulations_own(void **state) {
     }
     assert_memory_equal(values[0], values[1], sizeof(float) * NX * NY * (NZ + 1));
 }
+
+static void copy_on_host(float *to, const float *from) { *to = *from; }
+
+static void mapped_fields_are_the_simulations_own(void **state) {
+    (void)state;
+    check_mapping("cpu,cpu", copy_on_host);
+}
+
+#ifdef BW_TEST_CUDA
+static void copy_by_cuda(float *to, const float *from) {
+    assert_int_equal(cudaMemcpy(to, from, sizeof *to, cudaMemcpyDefault), cudaSuccess);
+    assert_int_equal(cudaDeviceSynchronize(), cudaSuccess);
+}
+
+static void mapped_fields_are_cuda_pointers(void **state) {
+    (void)state;
+    int count = 0;
+    if (cudaGetDeviceCount(&count) != cudaSuccess || count == 0)
+        skip();
+    check_mapping("cuda:0,cuda:0", copy_by_cuda);
+}
+#endif
 
 typedef struct Shot {
     bw_sim *sim;
@@ -316,6 +343,9 @@ static void simulations_on_two_threads_keep_apart(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mapped_fields_are_the_simulations_own),
+#ifdef BW_TEST_CUDA
+        cmocka_unit_test(mapped_fields_are_cuda_pointers),
+#endif
         cmocka_unit_test(simulations_on_two_threads_keep_apart),
         cmocka_unit_test(slabs_give_the_same_bits),
         cmocka_unit_test(restored_simulation_goes_on_alike),
