@@ -83,7 +83,7 @@ static bw_status describe(bw_device_choice choice, bw_device_info *info, bw_erro
 static bw_status open_device(bw_device_choice choice, bw_device **device, bw_error *error) {
     Cpu *cpu = malloc(sizeof *cpu);
     if (!cpu)
-        return bw_fail(error, BW_ERROR_DEVICE, "out of host memory");
+        return bw_out_of_memory(error);
     *cpu = (Cpu){.base.backend = &bw_cpu_backend, .kernels = best_kernels(), .threads = thread_count(choice)};
     *device = &cpu->base;
     return BW_OK;

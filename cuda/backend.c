@@ -122,7 +122,7 @@ static void close_device(bw_device *device) {
 static bw_status open_device(bw_device_choice choice, bw_device **device, bw_error *error) {
     bw_gpu *gpu = calloc(1, sizeof *gpu);
     if (!gpu)
-        return bw_fail(error, BW_ERROR_DEVICE, "out of host memory");
+        return bw_out_of_memory(error);
     gpu->base.backend = choice.backend;
     gpu->index = choice.index;
     /* A lower number is a higher priority, which lets a halo pass a long kernel. */

@@ -126,10 +126,9 @@ static bw_status start(bw_device_choice choice, bw_device_info *info, bw_device 
     const bw_shader_api *api = choice.backend->own;
     Device *d = malloc(sizeof *d);
     if (!d)
-        return bw_fail(error, BW_ERROR_DEVICE, "out of host memory");
+        return bw_out_of_memory(error);
     *d = (Device){{.backend = choice.backend}, api, choice.index, .context = calloc(1, api->context_bytes)};
-    if ((d->context ? bw_worker_start(&d->worker, run_job, d, sizeof(Job), error)
-                    : bw_fail(error, BW_ERROR_DEVICE, "out of host memory")) != BW_OK ||
+    if ((d->context ? bw_worker_start(&d->worker, run_job, d, sizeof(Job), error) : bw_out_of_memory(error)) != BW_OK ||
         wait_until(d, give(&d->base, &(Job){.type = OPEN, .result = info}), error) != BW_OK) {
         bw_shader_close(&d->base);
         return error->status;
@@ -168,7 +167,7 @@ void bw_shader_release(bw_device *device, void *buffer) {
 void *bw_shader_allocate_pinned(bw_device *device, size_t bytes) {
     void *memory = malloc(bytes);
     if (!memory)
-        bw_fail(&device->error, BW_ERROR_DEVICE, "out of host memory");
+        bw_out_of_memory(&device->error);
     return memory;
 }
 

@@ -93,7 +93,7 @@ bw_status bw_cluster_join(bw_cluster **cluster, bw_error *error) {
         return BW_OK;
     Cluster *c = calloc(1, sizeof *c);
     if (!c)
-        return bw_fail(error, BW_ERROR_DEVICE, "out of host memory");
+        return bw_out_of_memory(error);
     c->owns_mpi = !started;
     if (c->owns_mpi)
         note(c, MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided));

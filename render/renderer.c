@@ -23,7 +23,7 @@ bw_status bw_renderer_create_for(bw_sim *sim, const bw_view *view, bw_renderer *
     *renderer = NULL;
     bw_renderer *r = calloc(1, sizeof *r);
     if (!r)
-        return bw_sim_agree(sim, bw_fail(error, BW_ERROR_DEVICE, "out of host memory"), error);
+        return bw_sim_agree(sim, bw_out_of_memory(error), error);
     r->sim = sim;
     r->view = *view;
     bw_prepare_pass(r, BW_PICTURE);
@@ -179,7 +179,7 @@ bw_status bw_gl_target_create(bw_sim *sim, unsigned buffer, bw_gl_target **targe
         return BW_OK;
     bw_gl_target *made = malloc(sizeof *made);
     if (!made)
-        return bw_fail(error, BW_ERROR_DEVICE, "out of host memory");
+        return bw_out_of_memory(error);
     *made = (bw_gl_target){sim, device->backend->open_gl(device, buffer)};
     if (made->handle)
         *target = made;

@@ -173,7 +173,7 @@ bw_status bw_fit_sheets(bw_renderer *r, bw_error *error) {
         r->props = calloc((size_t)needs.colliders + 1, sizeof *r->props);
     }
     r->depth.array.element = r->shadows.array.element = needs.suns * (int)sizeof(float);
-    return r->props ? bw_team_status(&sim->team, error) : bw_fail(error, BW_ERROR_DEVICE, "out of host memory");
+    return r->props ? bw_team_status(&sim->team, error) : bw_out_of_memory(error);
 }
 
 bw_box bw_box_over(const bw_sheet *coarse, const bw_sheet *fine, int factor, bw_split *shares) {

@@ -7,109 +7,6 @@
 #include "sim/cluster.h"
 #include "sim/sim.h"
 
-static bw_status out_of_memory(bw_error *error) {
-    return bw_fail(error, BW_ERROR_DEVICE, "out of host memory for the sealed chambers");
-}
-
-static bool append(bw_rows *rows, bw_row row) {
-    if (rows->count == rows->capacity) {
-        bw_row *items = reallocarray(rows->items, 2 * rows->capacity + 1024, sizeof *items);
-        if (!items)
-            return false;
-        rows->items = items;
-        rows->capacity = 2 * rows->capacity + 1024;
-    }
-    rows->items[rows->count++] = row;
-    return true;
-}
-
-/* ---- Rows ---- */
-
-/* The first cell from x on that is not as `fluid` says. */
-static int skip(const uint32_t *bits, int x, int count, bool fluid) {
-    for (; x < count; x = (x | 31) + 1) {
-        uint32_t others = (fluid ? ~bits[x / 32] : bits[x / 32]) >> x % 32;
-        if (others)
-            return x + __builtin_ctz(others);
-    }
-    return count;
-}
-
-/* Builds the new list in order, from the old one and the lines that have changed. */
-typedef struct Merge {
-    bw_rows old, rows;
-    size_t taken;
-    bool fits;
-} Merge;
-
-static void keep_until(Merge *m, int line) {
-    for (; m->taken < m->old.count && m->old.items[m->taken].line <= line; m->taken++)
-        m->fits = m->fits && (m->old.items[m->taken].line == line || append(&m->rows, m->old.items[m->taken]));
-}
-
-static bw_status scan_slab(bw_sim *sim, int slab, bw_box box, const bw_array *listed, Merge *m, bw_error *error) {
-    Layout g = bw_layout_view(&sim->layout, slab);
-    int first = box.low[2] > g.first ? box.low[2] : g.first, words = box.high[0];
-    int end = box.high[2] < g.first + g.count ? box.high[2] : g.first + g.count;
-    if (first >= end)
-        return BW_OK;
-    int64_t plane = (int64_t)words * (box.high[1] - box.low[1]);
-    size_t bytes = (end - first) * plane * sizeof(uint32_t);
-    uint32_t *bits = malloc(bytes), *own = bits;
-    if (!bits)
-        return out_of_memory(error);
-    bw_device *device = bw_team_device(&sim->team, slab);
-    device->backend->download(device, BW_MAIN, bits, bw_array_address(listed, slab, (first - g.first) * plane), bytes);
-    bw_status status = bw_team_finish(&sim->team, error);
-    for (int z = first; z < end && status == BW_OK; z++)
-        for (int line = z * g.ny + box.low[1]; line < z * g.ny + box.high[1]; line++, own += words) {
-            keep_until(m, line);
-            for (int x = skip(own, 0, g.nx, false); x < g.nx;) {
-                bw_row row = {line, x, skip(own, x, g.nx, true)};
-                m->fits = m->fits && append(&m->rows, row);
-                x = skip(own, row.end, g.nx, false);
-            }
-        }
-    free(bits);
-    return status;
-}
-
-static bw_status rescan(bw_sim *sim, bw_box box, bw_error *error) {
-    bw_chambers *c = &sim->chambers;
-    Merge merge = {c->own, {c->spare.items, 0, c->spare.capacity}, .fits = true};
-    bw_array *listed = bw_pool_take(&sim->pool);
-    box.low[0] = 0;
-    box.high[0] = (sim->layout.cells[0] + 31) / 32;
-    bw_list_fluid(&sim->team, 0, box, (list_fluid_Args){box.high[0], box.low[1], box.high[1] - box.low[1]},
-                  (list_fluid_Fields){listed, &sim->kinds});
-    bw_status status = BW_OK;
-    for (int s = sim->team.begin; s < sim->team.end && status == BW_OK; s++)
-        status = scan_slab(sim, s, box, listed, &merge, error);
-    bw_pool_give(&sim->pool, listed);
-    keep_until(&merge, INT_MAX);
-    c->spare = c->own;
-    c->own = merge.rows;
-    return status == BW_OK && !merge.fits ? out_of_memory(error) : status;
-}
-
-/* Every rank's rows, for the caller to free. */
-static bw_status gather_rows(bw_cluster *cluster, bw_rows *own, bw_rows *all, bw_error *error) {
-    size_t count = own->count, counts[BW_MAX_SLABS], most = 1;
-    BW_TRY(bw_cluster_gather(cluster, &count, counts, sizeof count, error));
-    for (int rank = 0; rank < cluster->size; rank++)
-        most = counts[rank] > most ? counts[rank] : most;
-    bool fits = (all->items = calloc(most * cluster->size, sizeof(bw_row)));
-    while (fits && own->count < most)
-        fits = append(own, (bw_row){0});
-    own->count = count;
-    if (!fits)
-        return out_of_memory(error);
-    BW_TRY(bw_cluster_gather(cluster, own->items, all->items, most * sizeof(bw_row), error));
-    for (int rank = 0; rank < cluster->size; all->count += counts[rank++])
-        memmove(all->items + all->count, all->items + rank * most, counts[rank] * sizeof(bw_row));
-    return BW_OK;
-}
-
 /* ---- Chambers ---- */
 
 /* Disjoint sets: 0 is the open air, and row k is k + 1. A set's root is its least member. */
@@ -200,7 +97,7 @@ static bw_status fit_tables(bw_chambers *c, bw_team *team, int places, bw_error 
     bw_array_create(team, &c->strands, &c->layout, STRANDS * sizeof(float));
     c->numbers = calloc((size_t)c->capacity * team->count + 1, sizeof(int));
     c->lengths = calloc((size_t)c->capacity * team->count + 1, sizeof(int));
-    return c->numbers && c->lengths ? BW_OK : out_of_memory(error);
+    return c->numbers && c->lengths ? BW_OK : bw_out_of_memory(error);
 }
 
 /* Copies this process's planes of a table from or to the host's copy of all of them. */
@@ -231,7 +128,7 @@ static bw_status list_sealed(bw_sim *sim, const bw_rows *all, const int *numbers
     size_t places = (size_t)c->capacity * sim->team.count;
     int(*table)[2] = calloc(places + 1, sizeof *table);
     if (!table)
-        return out_of_memory(error);
+        return bw_out_of_memory(error);
     for (int k = 0, s = 0, place = 0; k < (int)all->count; k++) {
         bw_row row = all->items[k];
         while (row.line >= planes[s + 1] * ny)
@@ -274,7 +171,7 @@ static bw_status label(bw_sim *sim, const bw_rows *all, bw_box changed, bw_error
     size_t lines = (size_t)sim->layout.cells[1] * sim->layout.cells[2];
     int *starts = calloc(lines + all->count + 2, sizeof *starts);
     if (!starts)
-        return out_of_memory(error);
+        return bw_out_of_memory(error);
     int *parents = starts + lines + 1;
     for (bw_box window = bw_box_grown(bw_box_union(changed, c->box), 1);; window = bw_box_cells(&sim->layout)) {
         join_rows(sim, all, window, starts, parents);
@@ -289,11 +186,11 @@ static bw_status label(bw_sim *sim, const bw_rows *all, bw_box changed, bw_error
 }
 
 bw_status bw_find_chambers(bw_sim *sim, bw_box box, bw_error *error) {
-    BW_TRY(rescan(sim, box, error));
+    BW_TRY(bw_rows_rescan(sim, box, &sim->chambers.own, &sim->chambers.spare, error));
     if (!sim->team.cluster)
         return label(sim, &sim->chambers.own, box, error);
     bw_rows all = {0};
-    bw_status status = gather_rows(sim->team.cluster, &sim->chambers.own, &all, error);
+    bw_status status = bw_rows_gather(sim->team.cluster, &sim->chambers.own, &all, error);
     if (status == BW_OK)
         status = label(sim, &all, box, error);
     free(all.items);
@@ -335,7 +232,7 @@ bw_status bw_balance_chambers(bw_sim *sim, bw_array *const velocity[3], bw_error
             (sum_rows_Fields){&c->sums, &c->strands, &c->rows, sim->expansion, velocity[0], velocity[1], velocity[2]});
     float(*sums)[2] = calloc((size_t)c->capacity * (sim->team.count + 1), sizeof *sums);
     double(*totals)[2] = calloc(c->count, sizeof *totals);
-    bw_status status = sums && totals ? find_shifts(sim, sums, totals, error) : out_of_memory(error);
+    bw_status status = sums && totals ? find_shifts(sim, sums, totals, error) : bw_out_of_memory(error);
     free(sums);
     free(totals);
     BW_TRY(status);

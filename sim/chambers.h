@@ -3,17 +3,7 @@
 #ifndef BW_CHAMBERS_H
 #define BW_CHAMBERS_H
 
-#include "sim/team.h"
-
-/* Fluid cells along X. Its line is z x cells along Y + y. */
-typedef struct bw_row {
-    int line, first, end;
-} bw_row;
-
-typedef struct bw_rows {
-    bw_row *items;
-    size_t count, capacity;
-} bw_rows;
+#include "sim/rows.h"
 
 typedef struct bw_chambers {
     bw_rows own, spare; /* of this process's slabs, in order; and room for the next list */

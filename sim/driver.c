@@ -9,7 +9,7 @@ static void execute(void *driver, const void *command) { bw_driver_execute(drive
 bw_status bw_driver_create(bw_device_choice choice, bool threaded, bw_driver **driver, bw_error *error) {
     bw_driver *d = *driver = calloc(1, sizeof *d);
     if (!d)
-        return bw_fail(error, BW_ERROR_DEVICE, "out of host memory");
+        return bw_out_of_memory(error);
     bw_counter_create(&d->posts);
     bw_counter_create(&d->arrivals);
     BW_TRY(choice.backend->open(choice, &d->device, error));

@@ -53,7 +53,7 @@ bw_status bw_sim_take_scene(bw_sim *sim, const bw_scene *scene, bw_scene *old, b
     if (!fits || animate(old, sim->time, error) != BW_OK) {
         free(earlier);
         free(movers);
-        return fits ? error->status : bw_fail(error, BW_ERROR_DEVICE, "out of host memory");
+        return fits ? error->status : bw_out_of_memory(error);
     }
     free(sim->earlier);
     free(sim->movers);

@@ -10,6 +10,11 @@ extern "C" {
 /* Leaves the message and returns the status, for `return bw_fail(...)`. */
 bw_status bw_fail(bw_error *error, bw_status status, const char *format, ...) __attribute__((format(printf, 3, 4)));
 
+static inline bw_status bw_out_of_memory(bw_error *error) {
+    bw_fail(error, BW_ERROR_DEVICE, "out of host memory");
+    return BW_ERROR_DEVICE;
+}
+
 #define BW_TRY(call)                 \
     do {                             \
         bw_status try_status = call; \

@@ -132,8 +132,7 @@ bw_status bw_gather_field(bw_sim *sim, bw_field field, float *whole, bw_error *e
         return BW_OK;
     }
     float *own = cluster->rank == 0 ? NULL : malloc(dense.values * sizeof *own);
-    bw_status status = bw_sim_agree(
-        sim, own || cluster->rank == 0 ? BW_OK : bw_fail(error, BW_ERROR_DEVICE, "out of host memory"), error);
+    bw_status status = bw_sim_agree(sim, own || cluster->rank == 0 ? BW_OK : bw_out_of_memory(error), error);
     if (status == BW_OK)
         status = bw_sim_read(sim, field, own ? own : whole, error);
     if (status == BW_OK && own)

@@ -94,7 +94,7 @@ static bw_status use_one_each(const bw_sim_options *options, bw_status status, b
 static bw_status list_devices(const bw_planner *planner, const bw_sim_options *options, bw_device_choice *choices,
                               bw_plan *plan, bw_error *error) {
     if (!planner->dry)
-        return bw_fail(error, BW_ERROR_DEVICE, "out of host memory");
+        return bw_out_of_memory(error);
     BW_TRY(bw_scene_check(planner->scene, error));
     if (options->threads < 0)
         return bw_fail(error, BW_ERROR_INPUT, "the number of threads cannot be %d", options->threads);

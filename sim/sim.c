@@ -78,7 +78,7 @@ bw_status bw_sim_create_with(const bw_scene *scene, const bw_sim_options *option
                              bw_error *error) {
     *sim = calloc(1, sizeof **sim);
     if (!*sim)
-        return bw_cluster_agree(options->cluster, bw_fail(error, BW_ERROR_DEVICE, "out of host memory"), error);
+        return bw_cluster_agree(options->cluster, bw_out_of_memory(error), error);
     bw_status status = bw_cluster_agree(options->cluster, equip(*sim, scene, options, reserve, error), error);
     if (status == BW_OK)
         status = start(*sim, options->start, error);

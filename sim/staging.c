@@ -8,7 +8,7 @@ bw_status bw_staging_create(bw_sim *sim, size_t bytes, bw_staging **staging, bw_
     bw_team *team = &sim->team;
     bw_staging *made = *staging = calloc(1, sizeof *made);
     if (!made)
-        return bw_fail(error, BW_ERROR_DEVICE, "out of host memory");
+        return bw_out_of_memory(error);
     *made = (bw_staging){.team = team, .memory = bw_team_allocate_pinned(team, bytes), .bytes = bytes};
     for (int s = team->begin; s < team->end; s++) {
         bw_device *device = bw_team_device(team, s);

@@ -8,11 +8,6 @@
 
 #include <limits.h>
 
-static inline bw_status bw_out_of_memory(bw_error *error) {
-    bw_fail(error, BW_ERROR_DEVICE, "out of memory");
-    return BW_ERROR_DEVICE;
-}
-
 /* ---- geometry.c ---- */
 
 /* Whether a loaded geometry's files are still the ones that it read. */

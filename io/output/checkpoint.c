@@ -19,10 +19,6 @@ typedef struct Header {
 
 static const Header blank_header = {.magic = {'B', 'I', 'L', 'L', 'O', 'W', 'C', 'P'}, .version = FORMAT_VERSION};
 
-static bw_status out_of_memory(bw_error *error) {
-    return bw_fail(error, BW_ERROR_DEVICE, "out of host memory for the checkpoint");
-}
-
 json_t *bw_checkpoint_scene(const bw_scene *scene, int last_frame) {
     return json_pack("{si so}", "last_frame", last_frame, "settings", bw_digest_make(scene, last_frame));
 }
@@ -50,7 +46,7 @@ static bw_status compress_planes(const Writer *w, bw_dense dense, bw_error *erro
             bw_compress(w->values + (z - dense.first) * dense.plane, dense.plane * sizeof(float), &w->sizes[z]);
         failed = failed || !w->planes[z];
     }
-    return failed ? out_of_memory(error) : BW_OK;
+    return failed ? bw_out_of_memory(error) : BW_OK;
 }
 
 static bw_status put_planes(Writer *w, bw_field field, bw_dense dense, bw_error *error) {
@@ -58,13 +54,14 @@ static bw_status put_planes(Writer *w, bw_field field, bw_dense dense, bw_error 
     if (cluster)
         BW_TRY(bw_cluster_gather(cluster, w->sizes, w->all, w->most_planes * sizeof *w->sizes, error));
     json_t *sizes = json_array();
-    bw_status status = json_object_set_new(w->fields, bw_field_name(field), sizes) == 0 ? BW_OK : out_of_memory(error);
+    bw_status status =
+        json_object_set_new(w->fields, bw_field_name(field), sizes) == 0 ? BW_OK : bw_out_of_memory(error);
     for (int z = 0; z < dense.extent[2] && status == BW_OK; z++) {
         size_t size = cluster ? 0 : w->sizes[z];
         for (int rank = 0; cluster && rank < cluster->size; rank++)
             size += w->all[rank * w->most_planes + z];
         if (json_array_append_new(sizes, json_integer((json_int_t)size)) != 0)
-            status = out_of_memory(error);
+            status = bw_out_of_memory(error);
         else if (w->planes[z])
             status = bw_folder_write_at(w->folder, w->name, w->tag, w->end, &(bw_bytes){w->planes[z], size}, 1, error);
         w->end += size;
@@ -99,7 +96,7 @@ static bw_status write_index(const Writer *w, json_t *scene, json_t *run, bw_err
     header.index_size = size;
     bw_status status = packed
                            ? bw_folder_write_at(w->folder, w->name, w->tag, w->end, &(bw_bytes){packed, size}, 1, error)
-                           : out_of_memory(error);
+                           : bw_out_of_memory(error);
     json_decref(index);
     free(text);
     free(packed);
@@ -110,7 +107,7 @@ static bw_status write_index(const Writer *w, json_t *scene, json_t *run, bw_err
 static bw_status write_all(Writer *w, json_t *scene, json_t *run, bw_error *error) {
     bw_sim *sim = w->sim;
     bool leads = sim->team.begin == 0, fits = w->fields && w->values && w->planes && w->sizes;
-    BW_TRY(bw_sim_agree(sim, fits ? BW_OK : out_of_memory(error), error));
+    BW_TRY(bw_sim_agree(sim, fits ? BW_OK : bw_out_of_memory(error), error));
     if (!fits)
         return error->status;
     w->all = w->sizes + w->most_planes;
@@ -208,7 +205,7 @@ bw_status bw_checkpoint_compare(const bw_checkpoint *c, const bw_scene *scene, b
         return damaged(c, error);
     json_t *now = bw_digest_make(scene, last_frame);
     if (!now)
-        return out_of_memory(error);
+        return bw_out_of_memory(error);
     *changes = bw_digest_compare(before, now);
     json_decref(now);
     return BW_OK;
@@ -248,7 +245,7 @@ static bw_status read_fields(const bw_checkpoint *c, bw_sim *sim, bw_error *erro
         bw_dense dense = bw_dense_of(sim, field);
         float *values = is_kept ? calloc(dense.values, sizeof *values) : NULL;
         bw_status status =
-            is_kept && !values ? out_of_memory(error) : read_field(c, sizes, dense, &start, values, error);
+            is_kept && !values ? bw_out_of_memory(error) : read_field(c, sizes, dense, &start, values, error);
         status = bw_sim_agree(sim, status, error);
         if (status == BW_OK && is_kept)
             status = bw_write_kept(sim, field, values, error);

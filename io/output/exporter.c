@@ -79,7 +79,7 @@ bw_status bw_exporter_open(bw_sim *sim, const bw_export_options *options, const 
     *exporter = NULL;
     bw_exporter *made = malloc(sizeof *made);
     if (!made)
-        return bw_sim_agree(sim, bw_fail(error, BW_ERROR_DEVICE, "out of memory"), error);
+        return bw_sim_agree(sim, bw_out_of_memory(error), error);
     *made =
         (bw_exporter){sim, *options, .leads = sim->team.begin == 0, .added = -1, .saved = -1, .folder.descriptor = -1};
     bw_status status = set_up(made, claim, error);
@@ -162,7 +162,7 @@ bw_status bw_exporter_count(bw_exporter *e, int number, bw_error *error) {
     if (e->count == e->capacity) {
         int *numbers = reallocarray(e->numbers, 2 * (size_t)e->capacity + 256, sizeof *numbers);
         if (!numbers)
-            return bw_fail(error, BW_ERROR_DEVICE, "out of memory");
+            return bw_out_of_memory(error);
         e->numbers = numbers;
         e->capacity = 2 * e->capacity + 256;
     }
@@ -245,7 +245,7 @@ static bw_status complete(bw_exporter *e, bw_error *error) {
     if (!e->options.thumbnail)
         return BW_OK;
     bw_thumbnail *thumbnail = calloc(1, sizeof *thumbnail);
-    status = thumbnail ? keep_thumbnail(e, thumbnail, error) : bw_fail(error, BW_ERROR_DEVICE, "out of memory");
+    status = thumbnail ? keep_thumbnail(e, thumbnail, error) : bw_out_of_memory(error);
     free(thumbnail);
     return status;
 }

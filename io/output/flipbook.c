@@ -187,7 +187,7 @@ bw_status bw_book_make(const bw_reel *reel, const bw_book *book, int border, bw_
         b.sheets[sheet] = calloc(b.pixels * book->columns * book->rows, 4);
         fits = fits && b.texels[sheet] && b.sheets[sheet];
     }
-    bw_status status = fits ? bind(&b, error) : bw_fail(error, BW_ERROR_DEVICE, "out of host memory for the flipbook");
+    bw_status status = fits ? bind(&b, error) : bw_out_of_memory(error);
     for (int sheet = 0; sheet < SHEETS; sheet++) {
         free(b.texels[sheet]);
         free(b.sheets[sheet]);

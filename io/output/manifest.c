@@ -37,7 +37,7 @@ static json_t *param_value(const bw_param *param) {
 }
 
 bw_status bw_file_set_add(json_t *files, const char *name, bw_error *error) {
-    return bw_json_set(files, name, json_null()) ? BW_OK : bw_fail(error, BW_ERROR_DEVICE, "out of memory");
+    return bw_json_set(files, name, json_null()) ? BW_OK : bw_out_of_memory(error);
 }
 
 bool bw_file_set_has(const json_t *files, const char *name) {
@@ -109,7 +109,7 @@ bw_status bw_manifest_open(bw_manifest *manifest, const bw_sim *sim, const bw_ex
                              "params", describe_params(options->script));
     manifest->head = to_text(head, JSON_EMBED);
     manifest->frames = open_memstream(&manifest->frames_text, &manifest->frames_size);
-    return manifest->head && manifest->frames ? BW_OK : bw_fail(error, BW_ERROR_DEVICE, "out of memory");
+    return manifest->head && manifest->frames ? BW_OK : bw_out_of_memory(error);
 }
 
 void bw_manifest_close(bw_manifest *manifest) {
@@ -134,7 +134,7 @@ bw_status bw_manifest_add(bw_manifest *manifest, const bw_stats *stats, bw_error
     char *line = to_text(frame, 0);
     bool added = line && fprintf(manifest->frames, "%s\n  %s", manifest->frame_count++ ? "," : "", line) > 0;
     free(line);
-    return added ? BW_OK : bw_fail(error, BW_ERROR_DEVICE, "out of memory");
+    return added ? BW_OK : bw_out_of_memory(error);
 }
 
 const char *bw_manifest_frames(bw_manifest *manifest) {
@@ -143,7 +143,7 @@ const char *bw_manifest_frames(bw_manifest *manifest) {
 
 bw_status bw_manifest_carry_on(bw_manifest *manifest, const char *frames, bw_error *error) {
     manifest->frame_count = *frames != '\0';
-    return fputs(frames, manifest->frames) >= 0 ? BW_OK : bw_fail(error, BW_ERROR_DEVICE, "out of memory");
+    return fputs(frames, manifest->frames) >= 0 ? BW_OK : bw_out_of_memory(error);
 }
 
 static bw_bytes bytes_of(const char *string) { return (bw_bytes){string, strlen(string)}; }

@@ -119,7 +119,7 @@ static void *work(void *argument) {
 bw_status bw_queue_create(bw_sim *sim, bw_queue **queue, bw_error *error) {
     bw_queue *made = *queue = malloc(sizeof *made);
     if (!made)
-        return bw_fail(error, BW_ERROR_DEVICE, "out of memory");
+        return bw_out_of_memory(error);
     cpu_set_t processors;
     int count = sched_getaffinity(0, sizeof processors, &processors) == 0 ? CPU_COUNT(&processors) : MAX_WORKERS;
     *made = (bw_queue){.sim = sim,
@@ -191,7 +191,7 @@ static bw_status acquire_job(bw_queue *queue, Pool *pool, size_t bytes, Job **jo
     *job = calloc(1, sizeof **job);
     if (!*job) {
         bw_staging_destroy(staging);
-        return bw_fail(error, BW_ERROR_DEVICE, "out of memory");
+        return bw_out_of_memory(error);
     }
     (*job)->staging = staging;
     pool->job_count++;

@@ -119,7 +119,7 @@ static bw_status write_sheet(const bw_folder *folder, const bw_sweep *sweep, con
     size_t bytes = 4 * (size_t)sheet.size[0] * sheet.size[1];
     sheet.pixels = malloc(bytes);
     if (!sheet.pixels)
-        return bw_fail(error, BW_ERROR_DEVICE, "out of memory");
+        return bw_out_of_memory(error);
     for (size_t i = 0; i < bytes; i++)
         sheet.pixels[i] = i % 4 == 3 ? 255 : BACKDROP;
     for (int k = 0; k < count; k++) {
@@ -146,8 +146,7 @@ bw_status bw_sweep_save(const bw_sweep *sweep, bool sheet, bw_error *error) {
         status = write_index(&folder, sweep, name.text, error);
     if (status == BW_OK && sheet && sweep->variant_count > 0) {
         bw_thumbnail *thumbnail = malloc(sizeof *thumbnail);
-        status = thumbnail ? write_sheet(&folder, sweep, name.text, thumbnail, error)
-                           : bw_fail(error, BW_ERROR_DEVICE, "out of memory");
+        status = thumbnail ? write_sheet(&folder, sweep, name.text, thumbnail, error) : bw_out_of_memory(error);
         free(thumbnail);
     }
     bw_folder_close(&folder);

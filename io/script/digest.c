@@ -58,7 +58,6 @@ static void put_numbers(Digest *d, const char *path, const double *v, int count)
 }
 
 static void put_value(Digest *d, const bw_place *place) {
-    static const char *const walls[] = {"open", "slip", "periodic", "stick"};
     const bw_record *record = bw_place_record(place);
     const int *integers = place->target;
     if (place->kind == BW_KIND_BACKGROUND && place->script->scene.look.transparent)
@@ -72,7 +71,7 @@ static void put_value(Digest *d, const bw_place *place) {
     else if (place->kind == BW_KIND_PICTURE_SIZE)
         put(d, place->path, json_pack("[ii]", integers[0], integers[1]));
     else if (place->kind == BW_KIND_WALL)
-        put(d, place->path, json_string(walls[*bw_wall_at(place)]));
+        put(d, place->path, json_string(bw_wall_names[*bw_wall_at(place)]));
     else if (place->kind == BW_KIND_GEOMETRY)
         put(d, place->path, hashed("the geometry", (*(bw_geometry **)place->target)->identity));
     else if (place->kind > BW_KIND_TABLE)

@@ -153,16 +153,14 @@ static void read_table(lua_State *lua, const bw_place *place) {
 }
 
 static void read_wall(lua_State *lua, const bw_place *place) {
-    static const char *const names[] = {
-        [BW_WALL_OPEN] = "open", [BW_WALL_SLIP] = "slip", [BW_WALL_PERIODIC] = "periodic", [BW_WALL_STICK] = "stick"};
     bw_unbind(place);
     *(bw_wall_surface *)place->target = (bw_wall_surface){0};
     *bw_wall_at(place) = BW_WALL_STICK;
     if (lua_istable(lua, -1))
         read_table(lua, place);
     else
-        *bw_wall_at(place) =
-            (bw_wall)to_choice(lua, place->path, names, BW_COUNT(names), ", or a table of velocity and temperature");
+        *bw_wall_at(place) = (bw_wall)to_choice(lua, place->path, bw_wall_names, BW_COUNT(bw_wall_names),
+                                                ", or a table of velocity and temperature");
 }
 
 static void read_all_walls(lua_State *lua, const bw_place *place) {

@@ -107,6 +107,9 @@ static const bw_key wall_keys[] = {
 };
 static const bw_record wall_record = {wall_keys, .motion = BW_MOTION_TIME};
 
+const char *const bw_wall_names[] = {
+    [BW_WALL_OPEN] = "open", [BW_WALL_SLIP] = "slip", [BW_WALL_PERIODIC] = "periodic", [BW_WALL_STICK] = "stick"};
+
 static const bw_key walls_keys[] = {
     {.name = "all", .kind = BW_KIND_ALL_WALLS, .record = &wall_record},
     {WALL_KEY(left, 0)},

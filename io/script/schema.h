@@ -56,6 +56,7 @@ struct bw_record {
 };
 
 extern const bw_record bw_scene_record;
+extern const char *const bw_wall_names[BW_WALL_STICK + 1];
 
 /* One for each bw_shape, bw_force_type and bw_light_type, ended by one without a name. */
 extern const bw_record bw_shape_records[], bw_force_records[], bw_light_records[];

@@ -95,8 +95,7 @@ bw_status bw_cache_open(const char *folder, const char *name, bw_cache **cache, 
     bw_cache *made = calloc(1, sizeof *made);
     if (made)
         snprintf(made->folder, sizeof made->folder, "%s", folder);
-    bw_status status =
-        made ? survey(made, entries, count, name, error) : bw_fail(error, BW_ERROR_DEVICE, "out of memory");
+    bw_status status = made ? survey(made, entries, count, name, error) : bw_out_of_memory(error);
     while (count > 0)
         free(entries[--count]);
     free(entries);
@@ -157,7 +156,7 @@ static bw_status read_fields(const bw_cache *cache, const File *file, const bw_s
                       (field >= BW_FIELD_RED && sim->tints[0]) ||
                       (is_velocity && sim->scene.output.formats & BW_FORMAT_FLIPBOOK);
         if (needed && !(fields->of[field] = calloc(bw_dense_of(sim, field).values, sizeof(float))))
-            return bw_fail(error, BW_ERROR_DEVICE, "out of host memory");
+            return bw_out_of_memory(error);
         for (size_t i = 0; needed && field >= BW_FIELD_RED && i < cells.values; i++)
             fields->of[field][i] = 1;
     }
