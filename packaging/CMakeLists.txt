@@ -37,12 +37,15 @@ if(CMAKE_CUDA_COMPILER_LOADED)
 endif()
 list(REMOVE_DUPLICATES needs)
 
+# CMake would pad the build's run path with empty entries, which make the loader search the current folder.
+set(same_run_path BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
+
 add_library(shared SHARED billow.o)
 target_link_libraries(shared PRIVATE ${needs})
 target_link_options(shared PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(shared PROPERTIES OUTPUT_NAME billow EXPORT_NAME billow LINKER_LANGUAGE C
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
-  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} BUILD_RPATH $ORIGIN INSTALL_RPATH $ORIGIN/billow)
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} INSTALL_RPATH "$ORIGIN;$ORIGIN/billow" ${same_run_path})
 
 add_library(static INTERFACE)
 target_link_libraries(static INTERFACE $<INSTALL_INTERFACE:$<INSTALL_PREFIX>/${lib}/libbillow.a> ${needs}
@@ -65,7 +68,7 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/billow.pc DESTINATION ${lib}/pkgconfig
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 foreach(program billow billow-view)
   if(TARGET ${program})
-    set_target_properties(${program} PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_lib}/billow)
+    set_target_properties(${program} PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_lib}/billow ${same_run_path})
     install(TARGETS ${program})
   endif()
 endforeach()

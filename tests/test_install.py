@@ -36,6 +36,13 @@ def run(prefix, tmp_path):
     return lambda command: shell(command, prefix, tmp_path)
 
 
+def test_libraries_are_never_sought_in_the_current_folder(run):
+    listing = run('readelf -d "$BILLOW" "$BILLOW_BUILD/libbillow.so" "$PREFIX/bin/billow"')
+    paths = re.findall(r"runpath: \[(.*)\]", listing)
+    assert len(paths) == 3
+    assert all(entry.startswith(("/", "$ORIGIN")) for path in paths for entry in path.split(":"))
+
+
 def test_starter_scene_gives_pictures_and_caches(run, tmp_path):
     run("billow new campfire; billow run campfire.lua --resolution 24 --size 64x48 --frames 1 --format png,vdb")
     assert np.asarray(Image.open(tmp_path / "out/campfire/campfire.0001.png"))[..., :3].max() > 100
