@@ -19,7 +19,7 @@ COMMANDS = {
     "run": "run scene.lua -o new --format png,exr,npy,flipbook --checkpoint-every 2"
     " --devices cpu,cpu --settings tuned.txt",
     "resume": "run scene.lua -o old --format npy --frames 1-3 --resume",
-    "sweep": "sweep scene.lua -o new --vary heat=400,600 --frames 1 --jobs 1",
+    "sweep": "sweep scene.lua -o new --vary heat=400,600 --frames 1 --jobs 1 --set colliders.1.visible=false",
 }
 
 
