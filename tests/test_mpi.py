@@ -90,7 +90,9 @@ def test_rank_that_cannot_write(fail, mpi, tmp_path):
     """Rank 1's part of a 64 MiB file starts beyond its limit, which leaves room for MPI's own files."""
     options = ("run", "scene.lua", "--format", "npy", "--frames", "0", "--resolution", 400, "--devices", "cpu")
     second = (":", "-n", 1, "prlimit", "--fsize=30000000", PROGRAM, *options)
-    assert re.match("rank 1: cannot write .*density", fail(mpi(1), 4, *options, *second))
+    message = fail(mpi(1), 4, *options, *second)
+    # The fields are written side by side, so any of them may fail first.
+    assert re.fullmatch(r"rank 1: cannot write out/scene/scene\.\w+\.0000\.npy: File too large", message)
     assert [path.name for path in (tmp_path / "out/scene").iterdir()] == ["scene.json"]
 
 
