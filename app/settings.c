@@ -42,9 +42,10 @@ static bw_status add_lines(Settings *settings, const char *path, char *text, siz
     if (strncmp(text, "\xef\xbb\xbf", 3) == 0)
         text += 3;
     for (int number = 1; text; number++) {
-        char *line = strsep(&text, "\n");
+        bool is_crlf = strncmp(text + strcspn(text, "\r\n"), "\r\n", 2) == 0;
+        char *line = strsep(&text, "\r\n");
+        text = is_crlf ? text + 1 : text;
         line += strspn(line, " \t");
-        line[strcspn(line, "\r")] = '\0';
         if (!*line || *line == '#')
             continue;
         if (!is_setting(line))

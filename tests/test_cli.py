@@ -212,7 +212,7 @@ def test_settings_reach_the_scene(simulate):
     assert run.field("temperature", 1).max() == pytest.approx(80, rel=0.1)
 
 
-@pytest.mark.parametrize(("start", "newline"), [("", "\n"), ("\ufeff", "\r\n")])
+@pytest.mark.parametrize(("start", "newline"), [("", "\n"), ("\ufeff", "\r\n"), ("", "\r")])
 def test_settings_file_applies_in_its_place(billow, tmp_path, start, newline):
     lines = ["heat=60", "", "  # time.fps=1", "time.fps=50", "domain.resolution=8"]
     (tmp_path / "tuned").write_bytes((start + newline.join(lines)).encode())
@@ -227,6 +227,7 @@ def test_settings_file_applies_in_its_place(billow, tmp_path, start, newline):
     [
         (None, "cannot read"),
         (b"heat=1\nheat 2\n", "tuned.txt:2"),
+        (b"heat=1\r\nheat 2\r\n", "tuned.txt:2"),
         (b"haet=1", "haet"),
         (b"fluid.fade=-1", "fluid.fade"),
         ("heat=1".encode("utf-16"), "UTF-8"),
