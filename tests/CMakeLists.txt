@@ -72,6 +72,7 @@ set_tests_properties(test_gpu PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED.*no CU
 
 add_test_program(billow_starved starve.c)
 target_link_libraries(billow_starved PRIVATE app)
+set_target_properties(billow_starved PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}) # beside the VDB module
 foreach(name malloc calloc realloc reallocarray posix_memalign strdup strndup realpath asprintf vasprintf open_memstream newlocale)
   target_link_options(billow_starved PRIVATE LINKER:--wrap=${name})
 endforeach()

@@ -15,11 +15,15 @@ SCENE = """return { domain = { size = {1, 1, 1}, resolution = 8, walls = { all =
     colliders = { { shape = mesh("ball.#.obj"), filled = true,
                     position = keys{ {0, {0, 0.6, 0}}, {1, {1, 0.6, 0}} } } },
     output = { size = {16, 16}, flipbook = { size = 64 } } }"""
+QUICK = "--size 32x2 --set colliders.1.filled=false --set colliders.1.visible=false"
 COMMANDS = {
     "run": "run scene.lua -o new --format png,exr,npy,flipbook --checkpoint-every 2"
     " --devices cpu,cpu --settings tuned.txt",
     "resume": "run scene.lua -o old --format npy --frames 1-3 --resume",
-    "sweep": "sweep scene.lua -o new --vary heat=400,600 --frames 1 --jobs 1 --set colliders.1.visible=false",
+    "sweep": f"sweep scene.lua -o new --vary heat=400,600 --frames 1 --jobs 1 {QUICK}",
+    "cache and video": f"run scene.lua -o new --format vdb,mp4 --frames 1 {QUICK}",
+    "relight": f"render scene.lua --from cache -o new {QUICK}",
+    "check": "check scene.lua",
 }
 
 
@@ -27,7 +31,7 @@ def results(folder):
     return {
         str(path.relative_to(folder)): path.read_bytes()
         for path in folder.rglob("*")
-        if path.suffix in (".npy", ".png")
+        if path.suffix in (".npy", ".png", ".vdb", ".mp4")
     }
 
 
@@ -40,6 +44,7 @@ def test_no_crash_leak_or_wrong_file(billow, tmp_path, command):
     for number in 1, 2:
         shapes.write_obj(start / f"ball.{number}.obj", shapes.ball(0.2 + number / 50))
     billow("run", "scene.lua", "-o", "old", "--format", "npy", "--checkpoint-every", 2, cwd=start)
+    billow("run", "scene.lua", "-o", "cache", "--format", "vdb", "--frames", 1, cwd=start)
 
     def run(**variables):
         shutil.rmtree(work, ignore_errors=True)
@@ -48,9 +53,11 @@ def test_no_crash_leak_or_wrong_file(billow, tmp_path, command):
         env = {**os.environ, "STARVE_REPEATS": REPEATS, **variables}
         return subprocess.run(words, cwd=work, env=env, capture_output=True, text=True, timeout=60, check=False)
 
-    count = int(re.search(r"allocations: (\d+)", run().stdout).group(1))
+    whole = run()
+    assert whole.returncode == 0, whole.stderr
+    count = int(re.search(r"allocations: (\d+)", whole.stdout).group(1))
     right, faults = results(work), []
-    assert count > 40
+    assert count > (15 if command == "check" else 40)
     for number in range(1, count + 1):
         done = run(STARVE_AT=str(number))
         is_clean = "Sanitizer" not in done.stderr and "runtime error" not in done.stderr
