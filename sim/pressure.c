@@ -17,8 +17,8 @@ static const double least_gain = 4, most_gain = 100;
 static const double speed_floor = 1e-6;
 /* Rounding the velocity leaves an outflow of about this share of the speed; the margin makes room for it. */
 static const double rounding = 1e-7, margin = 0.95;
-/* What one solve can gain before float32 rounding of the pressure takes over. */
-static const double deepest_solve = 1e-6;
+/* What one solve can gain before float32 rounding of the pressure takes over, and before it can use up the margin. */
+static const double deepest_solve = 1e-6, trusted_solve = 1e-4;
 
 /* Residuals are in the source's unit, as L2 norms. */
 typedef struct Solve {
@@ -27,6 +27,7 @@ typedef struct Solve {
     bw_board source, guess, residual, direction, image, spare, pressure;
     float scale;     /* from a cell's outflow to its source: cell size / step */
     double before;   /* the first source, or 0 until there is one */
+    double posed;    /* the last source */
     double speed;    /* the largest, before the last solve */
     double swelling; /* the largest expansion */
     double goal, left;
@@ -188,7 +189,8 @@ static bw_status pose(Solve *s, bw_velocity u, bool from_zero, bool goes_on, bw_
     double tally[TALLY_SLOTS];
     diverge(s, u);
     BW_TRY(check(s, from_zero, goes_on, tally, error));
-    s->before = s->before > 0 ? s->before : sqrt(tally[SUM_A]);
+    s->posed = sqrt(tally[SUM_A]);
+    s->before = s->before > 0 ? s->before : s->posed;
     s->speed = tally[PEAK_A];
     s->swelling = tally[PEAK_B];
     s->goal = goal_at(s, s->speed);
@@ -227,14 +229,20 @@ static bw_status note_speed(Solve *s, bw_error *error) {
     return BW_OK;
 }
 
-/* A projection that stops most of the motion lowers the tolerance's floor, perhaps under its own rounding. */
+/* Whether rounding may have left the velocity short of the goal: after a deep solve, or one that stopped most of the
+ * motion and so lowered the tolerance's floor. */
+static bool is_in_doubt(const Solve *s) {
+    return s->goal < trusted_solve * s->posed ||
+           (s->sim->speed < s->speed &&
+            hypot(s->left, norm_of(s, rounding * s->speed)) * margin > goal_at(s, s->sim->speed));
+}
+
 static bw_status project(Solve *s, bw_velocity velocity, bw_error *error) {
     do {
         BW_TRY(solve(s, velocity, false, error));
         subtract_gradient(s, velocity);
         BW_TRY(note_speed(s, error));
-    } while (s->sim->speed < s->speed &&
-             hypot(s->left, norm_of(s, rounding * s->speed)) * margin > goal_at(s, s->sim->speed));
+    } while (is_in_doubt(s));
     return BW_OK;
 }
 

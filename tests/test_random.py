@@ -121,8 +121,8 @@ class Effects(Plain):
         return super().scene(tolerance, time, fluid, f"forces = {forces}, {self.maybe('fire = { ignition = 0 }')}")
 
 
-# In these, blasts or blowing walls set the tolerance's floor.
-HARD_SEEDS = {164, 308, 329, 493}
+# In these, blasts, blowing walls or rounding make the tolerance hard to meet.
+HARD_SEEDS = {164, 174, 308, 329, 493}
 SEEDS = sorted({*range(int(os.environ.get("BILLOW_TEST_SEEDS", "60"))), *HARD_SEEDS})
 
 
