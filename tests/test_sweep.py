@@ -48,6 +48,18 @@ def test_every_combination_gets_a_folder_and_a_picture(billow, folder):
     assert len({sheet[row, 160:, column].tobytes() for row in range(2) for column in range(3)}) == 6, "the labels"
 
 
+def test_damaged_thumbnail_is_named_and_made_again_once_removed(billow, folder):
+    line = [*SWEEP, "--vary", "seed=1,2"]
+    billow(*line)
+    sheet = (folder / "scene.sweep.png").read_bytes()
+    [thumbnail] = folder.glob("seed=2/.*thumbnail")
+    thumbnail.write_bytes(b"?")
+    assert f"seed=2/{thumbnail.name}" in billow(*line, code=4).stderr
+    thumbnail.unlink()
+    billow(*line)
+    assert (folder / "scene.sweep.png").read_bytes() == sheet
+
+
 def test_variant_is_remade_alone_bit_for_bit(billow, folder):
     billow(
         *SWEEP,

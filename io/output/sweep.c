@@ -3,6 +3,7 @@
 #include "io/output/json.h"
 #include "sim/error.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -87,17 +88,23 @@ static void paste(const Sheet *sheet, int left, int top, const bw_thumbnail *thu
             }
 }
 
-static bool load_thumbnail(const bw_sweep *sweep, const bw_variant *variant, bw_thumbnail *thumbnail) {
+/* An unfinished variant's has no size. */
+static bw_status load_thumbnail(const bw_sweep *sweep, const bw_variant *variant, bw_thumbnail *thumbnail,
+                                bw_error *error) {
+    thumbnail->size[0] = thumbnail->size[1] = 0;
+    if (!variant->is_finished)
+        return BW_OK;
     char path[2 * PATH_MAX];
-    bw_folder folder = {.descriptor = -1};
-    bw_error ignored;
     snprintf(path, sizeof path, "%s/%s", sweep->folder, variant->folder);
-    bool loaded = variant->is_finished && bw_folder_open(&folder, path, sweep->name, &ignored) == BW_OK &&
-                  bw_blob_read(&folder, bw_name_of(sweep->name, BW_FILE_THUMBNAIL, 0, 0).text, thumbnail,
-                               sizeof *thumbnail, &ignored) == BW_OK;
+    bw_folder folder;
+    BW_TRY(bw_folder_open(&folder, path, sweep->name, error));
+    bw_file_name name = bw_name_of(sweep->name, BW_FILE_THUMBNAIL, 0, 0);
+    bw_status status = bw_blob_read(&folder, name.text, thumbnail, sizeof *thumbnail, error);
+    if (status == BW_OK &&
+        ((unsigned)thumbnail->size[0] > BW_THUMBNAIL_SIDE || (unsigned)thumbnail->size[1] > BW_THUMBNAIL_SIDE))
+        status = bw_folder_fail(&folder, "read", name.text, EBADMSG, error);
     bw_folder_close(&folder);
-    return loaded && (unsigned)thumbnail->size[0] <= BW_THUMBNAIL_SIDE &&
-           (unsigned)thumbnail->size[1] <= BW_THUMBNAIL_SIDE;
+    return status;
 }
 
 static bw_status write_sheet(const bw_folder *folder, const bw_sweep *sweep, const char *name, bw_thumbnail *thumbnail,
@@ -108,10 +115,11 @@ static bw_status write_sheet(const bw_folder *folder, const bw_sweep *sweep, con
     sheet.lettering = sheet.shrink == 1 ? 2 : 1;
     sheet.picture[0] = BW_THUMBNAIL_SIDE / sheet.shrink;
     sheet.picture[1] = (LINE + 1) * sheet.lettering;
-    for (int k = 0; k < count; k++)
-        if (load_thumbnail(sweep, &sweep->variants[k], thumbnail) &&
-            thumbnail->size[1] / sheet.shrink > sheet.picture[1])
+    for (int k = 0; k < count; k++) {
+        BW_TRY(load_thumbnail(sweep, &sweep->variants[k], thumbnail, error));
+        if (thumbnail->size[1] / sheet.shrink > sheet.picture[1])
             sheet.picture[1] = thumbnail->size[1] / sheet.shrink;
+    }
     int width = sheet.picture[0] + GAP,
         height = sheet.picture[1] + sweep->setting_count * LINE * sheet.lettering + 3 * GAP;
     sheet.size[0] = columns * width + GAP;
@@ -122,10 +130,12 @@ static bw_status write_sheet(const bw_folder *folder, const bw_sweep *sweep, con
         return bw_out_of_memory(error);
     for (size_t i = 0; i < bytes; i++)
         sheet.pixels[i] = i % 4 == 3 ? 255 : BACKDROP;
-    for (int k = 0; k < count; k++) {
+    bw_status status = BW_OK;
+    for (int k = 0; k < count && status == BW_OK; k++) {
         const bw_variant *variant = &sweep->variants[k];
         int left = GAP + k % columns * width, top = GAP + k / columns * height;
-        if (load_thumbnail(sweep, variant, thumbnail))
+        status = load_thumbnail(sweep, variant, thumbnail, error);
+        if (status == BW_OK && variant->is_finished)
             paste(&sheet, left, top, thumbnail);
         else
             write_text(&sheet, left, top, variant->failure ? "FAILED" : "UNFINISHED");
@@ -133,7 +143,8 @@ static bw_status write_sheet(const bw_folder *folder, const bw_sweep *sweep, con
             write_text(&sheet, left, top + sheet.picture[1] + GAP + line * LINE * sheet.lettering,
                        variant->settings[line]);
     }
-    bw_status status = bw_png_write(folder, name, sheet.size, sheet.pixels, error);
+    if (status == BW_OK)
+        status = bw_png_write(folder, name, sheet.size, sheet.pixels, error);
     free(sheet.pixels);
     return status;
 }
