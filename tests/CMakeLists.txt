@@ -62,7 +62,7 @@ set_tests_properties(test_colliders test_flow test_gallery test_identity test_in
 set_tests_properties(test_api test_sweep PROPERTIES LABELS threads)
 set_tests_properties(test_slabs PROPERTIES LABELS "slow;threads")
 # The longest start first, so that no core is left idle at the end.
-set_tests_properties(test_checkpoints test_identity test_pictures test_random test_viewer PROPERTIES COST 50)
+set_tests_properties(test_checkpoints test_identity test_pictures test_random test_slabs test_viewer PROPERTIES COST 50)
 set_tests_properties(test_mpi PROPERTIES PROCESSORS 2 COST 200)
 set_tests_properties(test_mpi PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED.*without MPI")
 set_tests_properties(test_viewer PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED.*without the viewer")
