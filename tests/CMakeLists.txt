@@ -59,8 +59,7 @@ foreach(suite ${suites})
 endforeach()
 set_tests_properties(test_colliders test_flow test_gallery test_identity test_install test_pressure test_published
   test_robustness test_shapes test_smoke test_viewer test_walls PROPERTIES LABELS slow)
-set_tests_properties(test_api test_sweep PROPERTIES LABELS threads)
-set_tests_properties(test_slabs PROPERTIES LABELS "slow;threads")
+set_tests_properties(test_api test_slabs test_sweep PROPERTIES LABELS threads)
 # The longest start first, so that no core is left idle at the end.
 set_tests_properties(test_checkpoints test_identity test_pictures test_random test_slabs test_viewer PROPERTIES COST 50)
 set_tests_properties(test_mpi PROPERTIES PROCESSORS 2 COST 200)

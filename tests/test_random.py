@@ -126,7 +126,7 @@ HARD_SEEDS = {164, 174, 308, 329, 493}
 SEEDS = sorted({*range(int(os.environ.get("BILLOW_TEST_SEEDS", "60"))), *HARD_SEEDS})
 
 
-@pytest.mark.parametrize("seed", few_of(SEEDS, 5))
+@pytest.mark.parametrize("seed", few_of(SEEDS, 15))
 @pytest.mark.parametrize("kind", [Plain, Effects])
 def test_converges_and_ignores_the_split(simulate, kind, seed):
     dice = random.Random(seed)

@@ -47,7 +47,7 @@ def test_cpu_slabs_in_any_order(reference, double):
     reference.check(slabs("cpu", 8), "--threads", "1", program=double())
 
 
-@pytest.mark.parametrize(("name", "peers"), [("sealed", 0), pytest.param("periodic", 1, marks=pytest.mark.long)])
+@pytest.mark.parametrize(("name", "peers"), [("sealed", 0), ("periodic", 1)])
 def test_shots_on_several_devices(simulate, tmp_path, double, name, peers):
     Shot(simulate, tmp_path, name, frames=1).check("cuda:0,cuda:1,cuda:2", program=double(DOUBLE_PEERS=peers))
 
