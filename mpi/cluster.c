@@ -6,6 +6,7 @@
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #ifdef OPEN_MPI
 #include <mpi-ext.h>
@@ -109,8 +110,11 @@ void bw_cluster_leave(bw_cluster *cluster, int code) {
     Cluster *c = (Cluster *)cluster;
     if (!c)
         return;
-    if (cluster->is_broken)
+    if (cluster->is_broken) {
+        /* On an abort the launcher drops what it has not yet passed on, which would be the error's message. */
+        sleep(1);
         MPI_Abort(MPI_COMM_WORLD, code);
+    }
     MPI_Comm_free(&c->work);
     MPI_Comm_free(&c->agreements);
     if (c->owns_mpi)
