@@ -169,8 +169,10 @@ typename Grid::Ptr make_grid(const bw_vdb_frame &f, const char *name, typename G
     });
     typename Grid::Ptr grid = Grid::create(background);
     for (auto &layer : layers)
-        for (auto &leaf : layer)
-            grid->tree().addLeaf(leaf.release());
+        for (auto &leaf : layer) {
+            grid->tree().addLeaf(leaf.get());
+            (void)leaf.release(); /* only now, since the tree does not take it if that throws */
+        }
     grid->setName(name);
     grid->setTransform(transform_of(f));
     grid->setSaveFloatAsHalf(f.options.half);
