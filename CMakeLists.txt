@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(billow VERSION 0.1.0 DESCRIPTION "3D smoke and fire on GPUs and the CPU" LANGUAGES C)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -6,8 +6,20 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 set(BILLOW_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
-set(CMAKE_C_STANDARD 11)
+# Clang builds the fuzzers.
+set(oldest_GNU 16)
+set(oldest_Clang 22)
+if(NOT CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL oldest_${CMAKE_C_COMPILER_ID})
+  message(FATAL_ERROR "Billow needs GCC ${oldest_GNU} or later, and ${CMAKE_C_COMPILER} is ${CMAKE_C_COMPILER_VERSION}. "
+                      "Name another with CC and CXX, in a new build folder.")
+endif()
+
+set(CMAKE_C_STANDARD 23)
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CUDA_STANDARD 20) # the newest that CUDA 12 has
 set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
@@ -16,12 +28,13 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # Contraction would round differently from one device to the next.
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Wshadow;-ffp-contract=off;-fno-math-errno>")
 add_compile_definitions(_GNU_SOURCE)
+# Some linkers default to a run path that LD_LIBRARY_PATH cannot override.
+add_link_options(LINKER:--enable-new-dtags)
 if(BILLOW_SANITIZE)
   add_compile_options("$<$<COMPILE_LANGUAGE:C>:-fsanitize=${BILLOW_SANITIZE};-fno-sanitize-recover=all>")
   add_link_options(-fsanitize=${BILLOW_SANITIZE})
 endif()
 
-include(cmake/Embed.cmake)
 include(cmake/Cuda.cmake)
 include(cmake/Glad.cmake)
 include(cmake/Mpi.cmake)

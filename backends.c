@@ -3,4 +3,5 @@
 
 extern const bw_backend bw_cuda_backend, bw_vulkan_backend, bw_gl_backend;
 
-const bw_backend *const bw_backends[] = {&bw_cuda_backend, &bw_vulkan_backend, &bw_gl_backend, &bw_cpu_backend, NULL};
+const bw_backend *const bw_backends[] = {&bw_cuda_backend, &bw_vulkan_backend, &bw_gl_backend, &bw_cpu_backend,
+                                         nullptr};

@@ -5,20 +5,18 @@ add_library(app_shared STATIC app.c interrupt.c job.c options.c settings.c varia
 target_link_libraries(app_shared PUBLIC libbillow)
 
 # The starter scenes, for `billow new`.
-add_library(templates STATIC)
 file(GLOB scenes CONFIGURE_DEPENDS ../scenes/*.lua)
 foreach(scene ${scenes})
   cmake_path(GET scene STEM name)
-  embed(templates template_${name} ${scene})
-  string(APPEND names "T(${name}) ")
+  string(APPEND rows "{\"${name}\", \"${name}.lua\", (const char[]){\n#embed \"${scene}\"\n, 0}},\n")
 endforeach()
-file(CONFIGURE OUTPUT templates.h CONTENT "#define TEMPLATES(T) ${names}\n")
-target_include_directories(templates INTERFACE ${CMAKE_CURRENT_BINARY_DIR})
+file(CONFIGURE OUTPUT templates.h CONTENT "${rows}")
 
 # Objects, so that the tests can link the same program against a double of the CUDA runtime.
 add_library(app OBJECT bench.c check.c devices.c figures.c main.c new.c problems.c progress.c run.c sweep.c view.c)
 target_compile_definitions(app PRIVATE VIEWER_PACKAGES="${BILLOW_VIEWER_PACKAGES}")
-target_link_libraries(app PUBLIC app_shared templates)
+target_include_directories(app PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(app PUBLIC app_shared)
 
 add_executable(billow)
 target_link_libraries(billow PRIVATE app)

@@ -52,7 +52,7 @@ bw_status command_view_absent(const Options *options, bw_error *error);
 bw_status become_viewer(char **arguments, bw_error *error);
 
 /* Leaves the message and returns the status, for `return fail(...)`. */
-bw_status fail(bw_error *error, bw_status status, const char *format, ...) __attribute__((format(printf, 3, 4)));
+[[gnu::format(printf, 3, 4)]] bw_status fail(bw_error *error, bw_status status, const char *format, ...);
 bw_status fail_out_of_memory(bw_error *error);
 
 /* Flushes standard output, which can turn a success into a failure. */

@@ -50,10 +50,10 @@ static void stop(Bench *b) {
     bw_staging_destroy(b->staging);
     bw_renderer_destroy(b->renderer);
     bw_sim_destroy(b->sim);
-    b->exporter = NULL;
-    b->staging = NULL;
-    b->renderer = NULL;
-    b->sim = NULL;
+    b->exporter = nullptr;
+    b->staging = nullptr;
+    b->renderer = nullptr;
+    b->sim = nullptr;
 }
 
 /* The L2 norms of the velocity and of its divergence, from the fields as a user would read them. */
@@ -243,10 +243,7 @@ static bw_status time_files(Bench *b, unsigned formats, const char *folder, doub
     return BW_OK;
 }
 
-static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *place) {
-    (void)about, (void)kind, (void)place;
-    return remove(path);
-}
+static int remove_entry(const char *path, const struct stat *, int, struct FTW *) { return remove(path); }
 
 static bw_status bench_files(Bench *b, bw_error *error) {
     char folder[] = "billow-bench-XXXXXX";
@@ -258,7 +255,7 @@ static bw_status bench_files(Bench *b, bw_error *error) {
     for (int k = 0; k < COUNT(formats) && status == BW_OK; k++)
         status = time_files(b, formats[k], folder, &seconds[k], error);
     bw_exporter_destroy(b->exporter);
-    b->exporter = NULL;
+    b->exporter = nullptr;
     nftw(folder, remove_entry, 2, FTW_DEPTH | FTW_PHYS);
     TRY(status);
     add_figure(&b->figures, "ms", 1e3 * seconds[0]);
@@ -327,7 +324,7 @@ static bw_status bench_fields(Bench *b, bw_error *error) {
 /* The scene's own frames, without its pre-roll. */
 static bw_status bench_scene(Bench *b, bw_error *error) {
     bw_stats total = {0};
-    TRY(settings_load_script(&b->options->settings, NULL, b->options->operand, &b->script, error));
+    TRY(settings_load_script(&b->options->settings, nullptr, b->options->operand, &b->script, error));
     const bw_scene *scene = bw_script_scene(b->script);
     bw_sim_options options = b->options->sim;
     options.identity = bw_script_fingerprint(b->script);
@@ -360,7 +357,7 @@ static const struct {
 
 bw_status command_bench(const Options *options, bw_error *error) {
     bool known = false;
-    const char *suffix = options->operand ? strrchr(options->operand, '.') : NULL;
+    const char *suffix = options->operand ? strrchr(options->operand, '.') : nullptr;
     const char *name = suffix && strcmp(suffix, ".lua") == 0 ? "scene" : options->operand;
     for (int k = 0; k < COUNT(cases); k++) {
         if (name ? strcmp(name, cases[k].name) != 0 : cases[k].must_be_named)

@@ -57,7 +57,7 @@ static void print_outputs(const Job *job, int first_number) {
     const bw_timing *time = &job->scene->time;
     if (time->preroll != 0 || time->speed != 1)
         printf("time     frame f is at %g + %g x f / %g s\n", time->preroll, time->speed, time->fps);
-    for (const char *const *name = (const char *const[]){"png", "exr", "vdb", "mp4", NULL}; *name; name++) {
+    for (const char *const *name = (const char *const[]){"png", "exr", "vdb", "mp4", nullptr}; *name; name++) {
         unsigned format = 0;
         bw_format_parse(*name, &format, &(bw_error){0});
         if (!(output->formats & format))

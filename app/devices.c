@@ -4,9 +4,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-bw_status command_devices(const Options *options, bw_error *error) {
-    (void)options;
-    (void)error;
+bw_status command_devices(const Options *, bw_error *) {
     bw_device_info devices[BW_MAX_SLABS];
     int count = bw_devices(devices, COUNT(devices));
     for (const bw_device_info *device = devices; device < devices + count; device++) {

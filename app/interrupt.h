@@ -2,8 +2,6 @@
 #ifndef BILLOW_INTERRUPT_H
 #define BILLOW_INTERRUPT_H
 
-#include <stdbool.h>
-
 void interrupt_catch(void);
 bool interrupt_is_pending(void);
 

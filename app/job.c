@@ -52,7 +52,7 @@ static bw_status load_over_cache(const Options *options, Settings *settings, Job
     TRY(load_script(options, &options->settings, job, error));
     bool has_other_formats = !job->scene->output.formats || job->scene->output.formats & ~BW_FORMAT_PICTURES;
     bw_script_destroy(job->script);
-    job->script = NULL;
+    job->script = nullptr;
     TRY(has_other_formats ? settings_add(settings, error, "output.formats=png") : BW_OK);
     TRY(settings_add(settings, error, "domain.resolution=%d", (int)fmax(cells[0], fmax(cells[1], cells[2]))));
     TRY(settings_add_all(settings, &options->settings, error));
@@ -60,7 +60,7 @@ static bw_status load_over_cache(const Options *options, Settings *settings, Job
     if (job->scene->output.formats & ~BW_FORMAT_PICTURES)
         return fail(error, BW_ERROR_INPUT, "billow render makes pictures: png, exr, mp4 or flipbook");
     /* As a different run of the same name, it would have to replace the cache. */
-    char *name = NULL;
+    char *name = nullptr;
     if (is_one_folder(options->from, job->folder)) {
         if (asprintf(&name, "%s-render", job->name) < 0)
             return fail_out_of_memory(error);
@@ -90,7 +90,7 @@ static bw_status load(const Options *options, Job *job, bw_error *error) {
     job->name = file_stem(options->operand);
     if (!job->name)
         return fail_out_of_memory(error);
-    char *folder = NULL;
+    char *folder = nullptr;
     if ((options->folder ? asprintf(&folder, "%s", options->folder) : asprintf(&folder, "out/%s", job->name)) < 0)
         return fail_out_of_memory(error);
     job->folder = folder;
@@ -123,8 +123,10 @@ bw_status job_open(const Options *options, Job *job, bw_error *error) {
     *job = (Job){.sim = options->sim};
     TRY(bw_cluster_agree(options->sim.cluster, load(options, job, error), error));
     /* Ranks that differ in any of these would wait for each other for ever. */
+    /* NOLINTBEGIN(clang-analyzer-core.NullDereference): ranks never agree on success after a failure */
     job->sim.identity =
         bw_script_fingerprint(job->script) + job->scene->output.formats + ((uint64_t)options->checkpoint_every << 32);
+    /* NOLINTEND(clang-analyzer-core.NullDereference) */
     for (int frame = 0; frame <= job->last_frame; frame++)
         job->sim.identity = 3 * job->sim.identity + 1 + job->wanted[frame];
     return BW_OK;

@@ -17,7 +17,7 @@ static const Command COMMANDS[] = {
     VIEW_COMMAND(command_view_absent),
     {"check", "SCENE", "Validate a scene; print its grid, devices, memory and outputs",
      OPTIONS_HELP | OPTIONS_SIMULATION | OPTIONS_SCENE | OPTIONS_FILES | OPTIONS_CHECKPOINTS, command_check},
-    {"devices", NULL, "List every usable device", OPTIONS_HELP, command_devices},
+    {"devices", nullptr, "List every usable device", OPTIONS_HELP, command_devices},
     {"bench", "[CASE]", "Time jet, plume, picture and steady, or one of those, fields, files or a scene",
      OPTIONS_HELP | OPTIONS_SIMULATION | OPTIONS_BENCH, command_bench},
 };
@@ -82,7 +82,7 @@ int main(int argc, char **argv) {
     signal(SIGXFSZ, SIG_IGN);
 
     bw_error error = {0};
-    bw_cluster *cluster = NULL;
+    bw_cluster *cluster = nullptr;
     bw_status status = flush_output(dispatch(argc - 1, argv + 1, &cluster, &error), &error);
     status = bw_cluster_agree(cluster, status, &error);
     if (status != BW_OK && (bw_cluster_rank(cluster) == 0 || bw_cluster_is_broken(cluster)))

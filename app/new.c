@@ -1,16 +1,15 @@
 /* billow new. The starter scenes are in the program, so that it finds them wherever it is. */
 #include "app.h"
-#include "templates.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
-#define DECLARE(name) extern const char template_##name[];
-TEMPLATES(DECLARE)
-
-#define ENTRY(name) {#name, #name ".lua", template_##name},
-static const struct Template { const char *name, *file, *text; } templates[] = {TEMPLATES(ENTRY)};
+static const struct Template {
+    const char *name, *file, *text;
+} templates[] = {
+#include "templates.h"
+};
 
 static bw_status copy(const struct Template *template, const char *path, bw_error *error) {
     FILE *file = fopen(path, "wxe");

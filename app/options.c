@@ -9,29 +9,29 @@
 enum { MAX_FIRST_NUMBER = 1000000000, MAX_THREADS = 1024, MAX_JOBS = 256 };
 
 /* The letter of the short form, or a number above every letter. */
-typedef enum OptionKey {
-    KEY_OUTPUT = 'o',
-    KEY_HELP = 'h',
-    KEY_FRAMES = 256,
-    KEY_FIRST_NUMBER,
-    KEY_FORMAT,
-    KEY_SET,
-    KEY_SETTINGS,
-    KEY_OVERWRITE,
-    KEY_CHECKPOINT_EVERY,
-    KEY_RESUME,
-    KEY_FROM,
-    KEY_VARY,
-    KEY_JOBS,
-    KEY_RESOLUTION,
-    KEY_SIZE,
-    KEY_DEVICES,
-    KEY_THREADS,
-    KEY_JSON,
-    KEY_PROFILE,
-    KEY_PAUSED,
-    KEY_WINDOW,
-    KEY_PLAY_FRAMES
+typedef enum OptionKey { /* NOLINT(cert-int09-c) */
+                         KEY_OUTPUT = 'o',
+                         KEY_HELP = 'h',
+                         KEY_FRAMES = 256,
+                         KEY_FIRST_NUMBER,
+                         KEY_FORMAT,
+                         KEY_SET,
+                         KEY_SETTINGS,
+                         KEY_OVERWRITE,
+                         KEY_CHECKPOINT_EVERY,
+                         KEY_RESUME,
+                         KEY_FROM,
+                         KEY_VARY,
+                         KEY_JOBS,
+                         KEY_RESOLUTION,
+                         KEY_SIZE,
+                         KEY_DEVICES,
+                         KEY_THREADS,
+                         KEY_JSON,
+                         KEY_PROFILE,
+                         KEY_PAUSED,
+                         KEY_WINDOW,
+                         KEY_PLAY_FRAMES
 } OptionKey;
 
 typedef struct Option {
@@ -51,20 +51,20 @@ static const Option OPTIONS[] = {
     {KEY_FORMAT, OPTIONS_FILES, "format", "LIST", "of png, exr, mp4, flipbook, vdb and npy, or none"},
     {KEY_SET, OPTIONS_SCENE, "set", "NAME=VALUE", "a scene's param, or a setting such as fluid.fade=1"},
     {KEY_SETTINGS, OPTIONS_SCENE, "settings", "FILE", "one NAME=VALUE a line, as the viewer saves them"},
-    {KEY_OVERWRITE, OPTIONS_FILES, "overwrite", NULL, "replace a different earlier run in DIR"},
+    {KEY_OVERWRITE, OPTIONS_FILES, "overwrite", nullptr, "replace a different earlier run in DIR"},
     {KEY_CHECKPOINT_EVERY, OPTIONS_CHECKPOINTS, "checkpoint-every", "N", "write a checkpoint every N frames"},
-    {KEY_RESUME, OPTIONS_CHECKPOINTS, "resume", NULL, "carry on from the newest checkpoint in DIR, if any"},
+    {KEY_RESUME, OPTIONS_CHECKPOINTS, "resume", nullptr, "carry on from the newest checkpoint in DIR, if any"},
     {KEY_RESOLUTION, OPTIONS_SIMULATION, "resolution", "N", "cells along the domain's longest side"},
     {KEY_SIZE, OPTIONS_SIMULATION, "size", "WxH", "picture size, as in 1920x1080"},
     {KEY_DEVICES, OPTIONS_SIMULATION, "devices", "LIST", "one slab each: cpu, cuda:0, ... (default auto)"},
     {KEY_THREADS, OPTIONS_SIMULATION, "threads", "N", "CPU threads (default one for each processor)"},
-    {KEY_JSON, OPTIONS_BENCH, "json", NULL, "print one JSON object a line"},
-    {KEY_PROFILE, OPTIONS_BENCH, "profile", NULL, "time each kernel"},
-    {KEY_PAUSED, OPTIONS_WINDOW, "paused", NULL, "wait at frame 0"},
+    {KEY_JSON, OPTIONS_BENCH, "json", nullptr, "print one JSON object a line"},
+    {KEY_PROFILE, OPTIONS_BENCH, "profile", nullptr, "time each kernel"},
+    {KEY_PAUSED, OPTIONS_WINDOW, "paused", nullptr, "wait at frame 0"},
     {KEY_WINDOW, OPTIONS_WINDOW, "window", "WxH", "window size (default 1440x840)"},
     {KEY_PLAY_FRAMES, OPTIONS_WINDOW, "play-frames", "N",
      "play to frame N at the output's size, print timings and exit"},
-    {KEY_HELP, OPTIONS_HELP, "help", NULL, "print this help"},
+    {KEY_HELP, OPTIONS_HELP, "help", nullptr, "print this help"},
 };
 
 static bool has_short_form(const Option *option) { return option->key < KEY_FRAMES; }
@@ -79,7 +79,7 @@ static bool accept(const char **cursor, char expected) {
 static bool accept_number(const char **cursor, int least, int most, int *number) {
     if (!isdigit((unsigned char)**cursor))
         return false;
-    char *end = NULL;
+    char *end = nullptr;
     long long value = strtoll(*cursor, &end, 10);
     *cursor = end;
     *number = (int)value;
@@ -229,7 +229,7 @@ static const Option *find_option(const Command *command, int key) {
     for (int index = 0; index < COUNT(OPTIONS); index++)
         if ((int)OPTIONS[index].key == key && OPTIONS[index].group & command->groups)
             return &OPTIONS[index];
-    return NULL;
+    return nullptr;
 }
 
 /* `word` is the argument that getopt_long has just read. */
@@ -258,10 +258,10 @@ bw_status options_parse(const Command *command, int count, char **arguments, Opt
     for (const Option *option = OPTIONS; option < OPTIONS + COUNT(OPTIONS); option++)
         if (option->group & command->groups)
             *entry++ =
-                (struct option){option->name, option->value ? required_argument : no_argument, NULL, option->key};
+                (struct option){option->name, option->value ? required_argument : no_argument, nullptr, option->key};
 
     /* The dash hands over operands in place, as key 1; the colon leaves messages to us. */
-    for (int word = 1, key; (key = getopt_long(count, arguments, "-:ho:", table, NULL)) != -1; word = optind)
+    for (int word = 1, key; (key = getopt_long(count, arguments, "-:ho:", table, nullptr)) != -1; word = optind)
         TRY(key == 1 ? take_operand(command, optarg, options, error)
                      : take_option(command, key, arguments[word], options, error));
     for (int word = optind; word < count; word++)

@@ -26,11 +26,9 @@ typedef struct Command {
 } Command;
 
 /* Both billow and billow-view describe this command. */
-#define VIEW_COMMAND(execute)                                                           \
-    {                                                                                   \
-        "view", "SCENE", "Play, inspect and tune a scene in a window",                  \
-            OPTIONS_HELP | OPTIONS_SIMULATION | OPTIONS_SCENE | OPTIONS_WINDOW, execute \
-    }
+#define VIEW_COMMAND(execute)                                       \
+    {"view", "SCENE", "Play, inspect and tune a scene in a window", \
+     OPTIONS_HELP | OPTIONS_SIMULATION | OPTIONS_SCENE | OPTIONS_WINDOW, execute}
 
 /* arguments[0] is the command's name. Free the options even if this fails. */
 bw_status options_parse(const Command *command, int count, char **arguments, Options *options, bw_error *error);

@@ -47,9 +47,8 @@ void set_up_plume(Problem *problem, int resolution) {
         (bw_camera){.position = {0.5, 0.5, 1 + 0.5 / tan(M_PI / 12)}, .has_position = true, .fov = 30};
 }
 
-static bw_status sample_cells(void *user, bw_field field, const double first[3], double spacing, int count,
-                              float *values, bw_error *error) {
-    (void)user, (void)error;
+static bw_status sample_cells(void *, bw_field field, const double first[3], double spacing, int count, float *values,
+                              bw_error *) {
     for (int i = 0; i < count; i++) {
         double x = 2 * M_PI * (first[0] + i * spacing), y = 2 * M_PI * first[1];
         values[i] = (float)(field == BW_FIELD_U ? sin(x) * cos(y) : -cos(x) * sin(y));
@@ -65,8 +64,7 @@ void set_up_steady_cells(Problem *problem, int resolution) {
 }
 
 static bw_status sample_coarse(void *user, bw_field field, const double first[3], double spacing, int count,
-                               float *values, bw_error *error) {
-    (void)error;
+                               float *values, bw_error *) {
     const Coarse *coarse = user;
     int n = coarse->resolution, extent[3];
     bw_field_extent(&(bw_grid){.cells = {n, n, n}}, field, extent);

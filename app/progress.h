@@ -2,8 +2,6 @@
 #ifndef BILLOW_PROGRESS_H
 #define BILLOW_PROGRESS_H
 
-#include <stdbool.h>
-
 typedef struct Progress {
     int first, total;
     bool terminal;

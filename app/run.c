@@ -87,16 +87,13 @@ static bw_status export_frames(Run *run, bw_error *error) {
     return status;
 }
 
-static void print_note(void *user, const char *text) {
-    (void)user;
-    fprintf(stderr, "%s\n", text);
-}
+static void print_note(void *, const char *text) { fprintf(stderr, "%s\n", text); }
 
 static bw_status open_run(Run *run, bw_error *error) {
     const Job *job = run->job;
     bw_export_options files = job->files;
     bw_sim_options sim = job->sim;
-    files.note = run->speaks ? print_note : NULL;
+    files.note = run->speaks ? print_note : nullptr;
     sim.start = job->cache ? BW_START_EMPTY : BW_START_BEFORE_PREROLL;
     if (run->options->resume)
         return bw_exporter_resume(job->scene, &sim, &files, &run->sim, &run->exporter, error);

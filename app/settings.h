@@ -9,8 +9,7 @@ typedef struct Settings {
     int count;
 } Settings;
 
-bw_status settings_add(Settings *settings, bw_error *error, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+[[gnu::format(printf, 3, 4)]] bw_status settings_add(Settings *settings, bw_error *error, const char *format, ...);
 bw_status settings_add_all(Settings *settings, const Settings *more, bw_error *error);
 
 /* Adds a file's lines, other than blank ones and # comments. */

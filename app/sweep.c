@@ -87,7 +87,7 @@ static bw_status write_command(const Sweep *sweep, Entry *entry, bw_error *error
     TRY(settings_add(words, error, "%s", options->operand));
     TRY(settings_add(words, error, "%s", ""));
     free(words->items[--words->count]);
-    words->items[words->count] = NULL;
+    words->items[words->count] = nullptr;
     return BW_OK;
 }
 
@@ -140,7 +140,7 @@ static void run_variant(const Worker *worker, int index) {
     sweep->done += entry->status == BW_OK;
     entry->status = status;
     free(entry->failure);
-    sweep->list[index].failure = entry->failure = status == BW_OK ? NULL : strdup(error.message);
+    sweep->list[index].failure = entry->failure = status == BW_OK ? nullptr : strdup(error.message);
     sweep->list[index].is_finished = was_finished || (status == BW_OK && reached >= job.last_frame);
     fprintf(stderr, "%d/%d %s: %s\n", sweep->done, sweep->variants.count, entry->folder.text,
             status != BW_OK            ? error.message
@@ -163,7 +163,7 @@ static void *work(void *user) {
             break;
         run_variant(worker, index);
     }
-    return NULL;
+    return nullptr;
 }
 
 static int count_processors(void) {
@@ -214,11 +214,11 @@ static bw_status run_all(Sweep *sweep, bw_error *error) {
     TRY(staff(sweep, workers, &count, error));
     TRY(save(sweep, false, error));
     interrupt_catch();
-    while (started < count && pthread_create(&workers[started].thread, NULL, work, &workers[started]) == 0)
+    while (started < count && pthread_create(&workers[started].thread, nullptr, work, &workers[started]) == 0)
         started++;
     work(&workers[0]);
     while (started > 1)
-        pthread_join(workers[--started].thread, NULL);
+        pthread_join(workers[--started].thread, nullptr);
     /* What ran out of memory beside others may fit alone. */
     workers[0].threads = sweep->options->sim.threads;
     for (int index = 0; index < sweep->variants.count && count > 1 && !interrupt_is_pending(); index++)
@@ -228,7 +228,7 @@ static bw_status run_all(Sweep *sweep, bw_error *error) {
 }
 
 static bw_status sum_up(const Sweep *sweep, double seconds, bw_error *error) {
-    const Entry *first = NULL;
+    const Entry *first = nullptr;
     int failed = 0, finished = 0, count = sweep->variants.count;
     for (int index = 0; index < count; index++) {
         finished += sweep->list[index].is_finished;

@@ -12,7 +12,7 @@ static bw_status too_many(bw_error *error) {
 
 /* Such as 1-100. */
 static bool is_range(const char *text, const char *end, long *first, long *last) {
-    char *dash = NULL, *after = NULL;
+    char *dash = nullptr, *after = nullptr;
     *first = strtol(text, &dash, 10);
     if (!isdigit((unsigned char)*text) || *dash != '-' || !isdigit((unsigned char)dash[1]))
         return false;

@@ -14,13 +14,12 @@ bw_status become_viewer(char **arguments, bw_error *error) {
     snprintf(path, sizeof path, "%.*sbillow-view", (int)(basename(self) - self), self);
     char *command = arguments[0];
     arguments[0] = path;
-    execv(path, arguments);
+    execv(path, arguments); /* NOLINT(clang-analyzer-optin.taint.GenericTaint): the path is the kernel's */
     arguments[0] = command;
     return errno == ENOENT ? BW_OK : fail(error, BW_ERROR_INPUT, "cannot start %s: %s", path, strerror(errno));
 }
 
-bw_status command_view_absent(const Options *options, bw_error *error) {
-    (void)options;
+bw_status command_view_absent(const Options *, bw_error *error) {
     return fail(error, BW_ERROR_INPUT,
                 "built without the viewer, which is billow-view beside this program; " VIEWER_PACKAGES " bring it");
 }

@@ -47,10 +47,7 @@ static int thread_count(bw_device_choice choice) {
     return threads > choice.slabs ? threads / choice.slabs : 1;
 }
 
-static int count(bool real_only, bw_error *why) {
-    (void)real_only, (void)why;
-    return 1;
-}
+static int count(bool, bw_error *) { return 1; }
 
 /* Leaves `value` alone if no line of the file starts with `key`. */
 static void look_up(const char *path, const char *key, char *value, size_t size) {
@@ -66,14 +63,13 @@ static void look_up(const char *path, const char *key, char *value, size_t size)
     (void)fclose(file);
 }
 
-static bw_status describe(bw_device_choice choice, bw_device_info *info, bw_error *error) {
-    (void)error;
+static bw_status describe(bw_device_choice choice, bw_device_info *info, bw_error *) {
     char available[32] = "";
     snprintf(info->name, sizeof info->name, "CPU");
     look_up("/proc/cpuinfo", "model name", info->name, sizeof info->name);
     look_up("/proc/meminfo", "MemAvailable", available, sizeof available);
     info->memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
-    info->free_memory = *available ? strtoull(available, NULL, 10) * 1024 : info->memory;
+    info->free_memory = *available ? strtoull(available, nullptr, 10) * 1024 : info->memory;
     int threads = thread_count(choice);
     info->speed = threads * cells_a_second;
     snprintf(info->notes, sizeof info->notes, "%d thread%s, %s", threads, threads == 1 ? "" : "s", best_kernels().name);
@@ -97,10 +93,10 @@ static void *allocate(bw_device *device, size_t bytes) {
     Cpu *cpu = (Cpu *)device;
     bool large = bytes >= HUGE_PAGE;
     size_t lead = 64 + (large ? (size_t)(cpu->buffers++ % 32) * STAGGER : 0);
-    void *memory = NULL;
+    void *memory = nullptr;
     if (posix_memalign(&memory, large ? HUGE_PAGE : 64, lead + bytes) != 0) {
         bw_fail(&device->error, BW_ERROR_DEVICE, "cpu is out of memory: %zu more bytes were needed", bytes);
-        return NULL;
+        return nullptr;
     }
     if (large)
         (void)madvise(memory, lead + bytes, MADV_HUGEPAGE);
@@ -113,8 +109,7 @@ static void *allocate(bw_device *device, size_t bytes) {
     return buffer;
 }
 
-static void release(bw_device *device, void *buffer) {
-    (void)device;
+static void release(bw_device *, void *buffer) {
     if (buffer)
         free(((void **)buffer)[-1]);
 }
@@ -144,8 +139,7 @@ static void launch(bw_device *device, const bw_launch *work) {
     }
 }
 
-static void upload(bw_device *device, bw_lane lane, bw_address to, const void *from, size_t bytes) {
-    (void)lane;
+static void upload(bw_device *device, bw_lane, bw_address to, const void *from, size_t bytes) {
     if (device->error.status == BW_OK)
         memcpy(bw_pointer(to), from, bytes);
 }
@@ -158,10 +152,7 @@ static void copy(bw_device *device, bw_lane lane, bw_address to, bw_address from
     upload(device, lane, to, bw_pointer(from), bytes);
 }
 
-static bool connect_to(bw_device *device, bw_device *peer) {
-    (void)device, (void)peer;
-    return true;
-}
+static bool connect_to(bw_device *, bw_device *) { return true; }
 
 static void collect(bw_device *device, bw_tally *tally) {
     Cpu *cpu = (Cpu *)device;
@@ -171,19 +162,13 @@ static void collect(bw_device *device, bw_tally *tally) {
 
 /* Nothing is ever queued, so there is nothing to replay or wait for. */
 
-static void recurring(bw_device *device, bool on) { (void)device, (void)on; }
-static void pass_fence(bw_device *device, bw_lane lane, bw_fence *fence) { (void)device, (void)lane, (void)fence; }
-static void ignore_fence(bw_device *device, bw_fence *fence) { (void)device, (void)fence; }
+static void recurring(bw_device *, bool) {}
+static void pass_fence(bw_device *, bw_lane, bw_fence *) {}
+static void ignore_fence(bw_device *, bw_fence *) {}
 
-static bw_fence *create_fence(bw_device *device) {
-    (void)device;
-    return NULL;
-}
+static bw_fence *create_fence(bw_device *) { return nullptr; }
 
-static bw_status wait_for(bw_fence *fence, bw_error *error) {
-    (void)fence, (void)error;
-    return BW_OK;
-}
+static bw_status wait_for(bw_fence *, bw_error *) { return BW_OK; }
 
 const bw_backend bw_cpu_backend = {
     .name = "cpu",

@@ -3,7 +3,6 @@
 #define BW_CPU_DIALECT_H
 
 #include <math.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -13,7 +12,7 @@
 #ifndef FN
 #define FN static inline __attribute__((always_inline))
 #endif
-#define UNUSED __attribute__((unused))
+#define UNUSED [[maybe_unused]]
 #define UNROLL _Pragma("GCC unroll 8")
 #define KERNEL(name) \
     FN void name##_body(UNUSED int variant, Place at, UNUSED name##_Args a, name##_Fields f, UNUSED Lanes *tally)
@@ -39,20 +38,12 @@ STRUCT(Pair) { int first, second; };
 FN int quotient(int p, int q) { return p / q; } /* of numbers that are not negative */
 FN int to_int(float v) { return (int)v; }
 FN float to_float(int v) { return (float)v; }
-FN int float_bits(float v) {
-    return (union {
-               float real;
-               int bits;
-           }){.real = v}
-        .bits;
-}
-FN float bits_float(int v) {
-    return (union {
-               float real;
-               int bits;
-           }){.bits = v}
-        .real;
-}
+typedef union Word {
+    float real;
+    int bits;
+} Word;
+FN int float_bits(float v) { return (Word){.real = v}.bits; }
+FN float bits_float(int v) { return (Word){.bits = v}.real; }
 FN float get(const float *f, int i) { return f[i]; }
 FN void put(Field f, int i, float v) { f[i] = v; }
 FN int get_int(const float *f, int i) { return float_bits(f[i]); }
@@ -106,7 +97,7 @@ FN bool some(Mask m) { return (m[0] | m[1] | m[2] | m[3]) != 0; }
 FN Lanes pick(Mask m, Lanes yes, Lanes no) { return (Lanes)((m & (Ints)yes) | (~m & (Ints)no)); }
 FN Lanes least(Lanes p, Lanes q) { return pick(p < q, p, q); }
 FN Lanes most(Lanes p, Lanes q) { return pick(p > q, p, q); }
-FN Ints least_ints(Ints p, Ints q) { EACH_LANE(Ints, p[k] < q[k] ? p[k] : q[k]); }
+FN Ints least_ints(Ints p, Ints q) { return (Ints)pick(p < q, (Lanes)p, (Lanes)q); }
 FN Lanes mad(Lanes p, Lanes q, Lanes r) { EACH_LANE(Lanes, fmaf(p[k], q[k], r[k])); }
 FN Lanes root(Lanes v) { EACH_LANE(Lanes, sqrtf(v[k])); }
 FN Lanes gather(const float *f, int i, Ints offsets) { EACH_LANE(Lanes, f[i + k + offsets[k]]); }
@@ -117,8 +108,8 @@ FN Lanes rounded(Lanes v) { return (v + 0x1.8p23f) - 0x1.8p23f; } /* of numbers 
 FN Lanes inverse(Lanes v) { return 1.0f / v; }                    /* of numbers from 1e-30 to 1e30 */
 
 /* Hints that the kernel reads this field at its own cells. */
-FN void expect(UNUSED const float *f, UNUSED Place at) {}
-FN void expect_bytes(UNUSED const float *f, UNUSED Place at) {}
+FN void expect(const float *, Place) {}
+FN void expect_bytes(const float *, Place) {}
 
 FN Ints pick_ints(Mask m, Ints yes, Ints no) { return (Ints)pick(m, (Lanes)yes, (Lanes)no); }
 FN Ints load_bytes(const float *f, int i) { return load_bytes_towards(f, i, 0); }

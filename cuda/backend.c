@@ -17,8 +17,7 @@ struct bw_fence {
     int index; /* of its device */
 };
 
-static int count(bool real_only, bw_error *why) {
-    (void)real_only;
+static int count(bool, bw_error *why) {
     int devices = 0;
     cudaError_t result = cudaGetDeviceCount(&devices);
     if (result == cudaErrorInsufficientDriver)
@@ -58,7 +57,7 @@ static bw_status describe(bw_device_choice choice, bw_device_info *info, bw_erro
 
 static void *allocate(bw_device *device, size_t bytes) {
     bw_gpu *gpu = bw_gpu_ready(device);
-    void *buffer = NULL;
+    void *buffer = nullptr;
     if (gpu && bw_gpu_check(gpu, cudaMalloc(&buffer, bytes)))
         bw_gpu_check(gpu, cudaMemsetAsync(buffer, 0, bytes, gpu->streams[BW_MAIN]));
     return buffer;
@@ -66,7 +65,7 @@ static void *allocate(bw_device *device, size_t bytes) {
 
 static void *allocate_pinned(bw_device *device, size_t bytes) {
     bw_gpu *gpu = bw_gpu_ready(device);
-    void *memory = NULL;
+    void *memory = nullptr;
     if (gpu)
         bw_gpu_check(gpu, cudaHostAlloc(&memory, bytes, cudaHostAllocPortable | cudaHostAllocMapped));
     return memory;
@@ -74,13 +73,13 @@ static void *allocate_pinned(bw_device *device, size_t bytes) {
 
 static bw_fence *create_fence(bw_device *device) {
     bw_gpu *gpu = bw_gpu_ready(device);
-    bw_fence *fence = gpu ? malloc(sizeof *fence) : NULL;
+    bw_fence *fence = gpu ? malloc(sizeof *fence) : nullptr;
     if (!gpu ||
         !bw_gpu_check(gpu, fence ? cudaEventCreateWithFlags(&fence->event, cudaEventDisableTiming)
                                  : cudaErrorMemoryAllocation) ||
         !fence) {
         free(fence);
-        return NULL;
+        return nullptr;
     }
     fence->index = gpu->index;
     return fence;
@@ -149,7 +148,7 @@ static bool connect_to(bw_device *device, bw_device *peer) {
     bw_gpu *gpu = bw_gpu_ready(device);
     int index = ((bw_gpu *)peer)->index, possible = 0;
     if (!gpu || index == gpu->index)
-        return gpu != NULL;
+        return gpu != nullptr;
     if (!bw_gpu_check(gpu, cudaDeviceCanAccessPeer(&possible, gpu->index, index)) || !possible)
         return false;
     cudaError_t result = cudaDeviceEnablePeerAccess(index, 0);
@@ -207,6 +206,7 @@ static void collect(bw_device *device, bw_tally *tally) {
         bw_tally_merge(tally, gpu->published);
 }
 
+/* NOLINTNEXTLINE(misc-use-internal-linkage): backends.c lists it */
 const bw_backend bw_cuda_backend = {
     .name = "cuda",
     .has_peers = true,

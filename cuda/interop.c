@@ -5,13 +5,13 @@
 
 void *bw_gpu_open_gl(bw_device *device, unsigned buffer) {
     bw_gpu *gpu = bw_gpu_ready(device);
-    cudaGraphicsResource_t resource = NULL;
+    cudaGraphicsResource_t resource = nullptr;
     unsigned count = 0;
     int index = -1;
     if (!gpu || cudaGLGetDevices(&count, &index, 1, cudaGLDeviceListAll) != cudaSuccess || index != gpu->index ||
         cudaGraphicsGLRegisterBuffer(&resource, buffer, cudaGraphicsRegisterFlagsWriteDiscard) != cudaSuccess) {
         (void)cudaGetLastError();
-        return NULL;
+        return nullptr;
     }
     return resource;
 }
@@ -24,7 +24,7 @@ void bw_gpu_close_gl(bw_device *device, void *target) {
 bool bw_gpu_copy_to_gl(bw_device *device, void *target, bw_address from, size_t bytes) {
     bw_gpu *gpu = bw_gpu_ready(device);
     cudaGraphicsResource_t resource = target;
-    void *to = NULL;
+    void *to = nullptr;
     size_t room = bytes;
     if (!gpu || !bw_gpu_check(gpu, cudaGraphicsMapResources(1, &resource, gpu->streams[BW_MAIN])))
         return true;

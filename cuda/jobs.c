@@ -65,7 +65,7 @@ static void start_held(bw_gpu *gpu) {
 static void capture_held(bw_gpu *gpu) {
     if (gpu->graph)
         bw_gpu_check(gpu, cudaGraphExecDestroy(gpu->graph));
-    gpu->graph = NULL;
+    gpu->graph = nullptr;
     gpu->captured = gpu->held;
     bool has_convoy = false;
     for (int k = 0; k < gpu->held.count; k++)
@@ -78,7 +78,7 @@ static void capture_held(bw_gpu *gpu) {
     if (!bw_gpu_check(gpu, cudaStreamBeginCapture(gpu->streams[BW_MAIN], cudaStreamCaptureModeThreadLocal)))
         return;
     start_held(gpu);
-    cudaGraph_t graph = NULL;
+    cudaGraph_t graph = nullptr;
     if (bw_gpu_check(gpu, cudaStreamEndCapture(gpu->streams[BW_MAIN], &graph)))
         bw_gpu_check(gpu, cudaGraphInstantiateWithFlags(&gpu->graph, graph, 0));
     if (graph)
@@ -95,7 +95,7 @@ bw_gpu *bw_gpu_ready(bw_device *device) {
             bw_gpu_check(gpu, cudaGraphLaunch(gpu->graph, gpu->streams[BW_MAIN]));
     }
     gpu->held.count = 0;
-    return device->error.status == BW_OK ? gpu : NULL;
+    return device->error.status == BW_OK ? gpu : nullptr;
 }
 
 static void submit(bw_device *device, bw_cuda_job *job, const void *args, size_t args_size) {

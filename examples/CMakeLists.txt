@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(stir C)
 
 find_package(Billow 0.1 REQUIRED)

@@ -31,7 +31,7 @@ static int blocks_needed(void) {
 
 static void clear(bw_context *c, GLuint buffer) {
     c->gl.BindBuffer(GL_COPY_WRITE_BUFFER, buffer);
-    c->gl.ClearBufferData(GL_COPY_WRITE_BUFFER, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, NULL);
+    c->gl.ClearBufferData(GL_COPY_WRITE_BUFFER, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
 }
 
 static GLuint make_buffer(bw_context *c, size_t bytes, GLenum usage) {
@@ -43,7 +43,7 @@ static GLuint make_buffer(bw_context *c, size_t bytes, GLenum usage) {
     }
     c->gl.GenBuffers(1, &buffer);
     c->gl.BindBuffer(GL_COPY_WRITE_BUFFER, buffer);
-    c->gl.BufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)bytes, NULL, usage);
+    c->gl.BufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)bytes, nullptr, usage);
     clear(c, buffer);
     check(c);
     return buffer;
@@ -115,12 +115,12 @@ static void copy(bw_context *c, bw_address to, bw_address from, size_t bytes) {
 }
 
 static void upload(bw_context *c, bw_address to, const void *from, size_t bytes) {
-    bind_for_copy(c, to.buffer, NULL);
+    bind_for_copy(c, to.buffer, nullptr);
     c->gl.BufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)to.offset, (GLsizeiptr)bytes, from);
 }
 
 static void download(bw_context *c, void *to, bw_address from, size_t bytes) {
-    bind_for_copy(c, NULL, from.buffer);
+    bind_for_copy(c, nullptr, from.buffer);
     c->gl.GetBufferSubData(GL_COPY_READ_BUFFER, (GLintptr)from.offset, (GLsizeiptr)bytes, to);
 }
 
@@ -149,4 +149,5 @@ static const bw_shader_api api = {
     sizeof(bw_context), open_context, close_context, allocate,          release, bw_gl_dispatch, copy, upload,
     download,           flush,        finish,        .collect = collect};
 
+/* NOLINTNEXTLINE(misc-use-internal-linkage): backends.c lists it */
 const bw_backend bw_gl_backend = {.name = "gl", .own = &api, .count = count, BW_SHADER_CALLS(BW_SHADER_MEMBER)};

@@ -10,7 +10,7 @@ static void find_args(const GladGLContext *gl, bw_gl_program *program) {
     for (int k = 0; k < uniforms; k++) {
         const GLenum questions[] = {GL_LOCATION, GL_TYPE, GL_ARRAY_SIZE};
         GLint answers[3];
-        gl->GetProgramResourceiv(program->name, GL_UNIFORM, k, 3, questions, 3, NULL, answers);
+        gl->GetProgramResourceiv(program->name, GL_UNIFORM, k, 3, questions, 3, nullptr, answers);
         int word = answers[0] - BW_GL_LAUNCH_QUADS;
         if (word >= 0 && word < BW_GL_ARG_WORDS) {
             program->args[word].is_int = answers[1] == GL_INT;
@@ -31,7 +31,7 @@ static void compile(bw_context *c, const bw_launch *launch, bw_gl_program *progr
         return;
     }
     char log[512] = "";
-    c->gl.GetProgramInfoLog(program->name, sizeof log, NULL, log);
+    c->gl.GetProgramInfoLog(program->name, sizeof log, nullptr, log);
     bw_fail(c->error, BW_ERROR_DEVICE, "gl:%d cannot compile the kernel %s: %s", c->index,
             bw_shader_at(launch->set, launch->entry)->name, log);
 }

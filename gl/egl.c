@@ -37,8 +37,8 @@ bw_status bw_egl_open(bw_egl *egl, bw_error *error) {
 bw_status bw_egl_enter(bw_egl *egl, int index, GladGLContext *gl, bw_error *error) {
     const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 3, EGL_NONE};
     egl->display = EGL(PFNEGLGETPLATFORMDISPLAYEXTPROC, eglGetPlatformDisplayEXT)(EGL_PLATFORM_DEVICE_EXT,
-                                                                                  egl->devices[index], NULL);
-    if (egl->display && EGL(PFNEGLINITIALIZEPROC, eglInitialize)(egl->display, NULL, NULL) &&
+                                                                                  egl->devices[index], nullptr);
+    if (egl->display && EGL(PFNEGLINITIALIZEPROC, eglInitialize)(egl->display, nullptr, nullptr) &&
         EGL(PFNEGLBINDAPIPROC, eglBindAPI)(EGL_OPENGL_API))
         egl->context =
             EGL(PFNEGLCREATECONTEXTPROC, eglCreateContext)(egl->display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version);

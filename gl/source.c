@@ -5,10 +5,24 @@
 
 #include "sim/error.h"
 
-_Static_assert(offsetof(Range, grid) == 15 * sizeof(int) && sizeof(Layout) == 7 * sizeof(int),
-               "main.glsl reads a range by its words");
+static_assert(offsetof(Range, grid) == 15 * sizeof(int) && sizeof(Layout) == 7 * sizeof(int),
+              "main.glsl reads a range by its words");
 
-extern const char bw_glsl_memory[], bw_glsl_primitives[], bw_glsl_sim[], bw_glsl_render[], bw_glsl_main[];
+static const char memory_text[] = {
+#embed "memory.glsl" suffix(, 0)
+};
+static const char primitives_text[] = {
+#embed "../glsl/primitives.glsl" suffix(, 0)
+};
+static const char sim_text[] = {
+#embed "glsl/sim.glsl" suffix(, 0)
+};
+static const char render_text[] = {
+#embed "glsl/render.glsl" suffix(, 0)
+};
+static const char main_text[] = {
+#embed "main.glsl" suffix(, 0)
+};
 
 int bw_gl_blocks(const bw_shader *kernel) { return 1 + kernel->fields + __builtin_popcount(kernel->gathered); }
 
@@ -38,7 +52,7 @@ void bw_gl_compose(bw_kernel_set set, int entry, int threads, bw_gl_source *sour
     for (int k = 0; k < kernel->fields; k++)
         text += snprintf(text, end - text, "%s%d", k ? ", " : " (", k);
     snprintf(text, end - text, ")\n");
-    const char *parts[] = {source->definitions, bw_glsl_memory, bw_glsl_primitives,
-                           set == BW_SET_sim ? bw_glsl_sim : bw_glsl_render, bw_glsl_main};
+    const char *parts[] = {source->definitions, memory_text, primitives_text,
+                           set == BW_SET_sim ? sim_text : render_text, main_text};
     memcpy(source->parts, parts, sizeof parts);
 }

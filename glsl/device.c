@@ -138,12 +138,12 @@ static bw_status start(bw_device_choice choice, bw_device_info *info, bw_device 
 }
 
 bw_status bw_shader_open(bw_device_choice choice, bw_device **device, bw_error *error) {
-    return start(choice, NULL, device, error);
+    return start(choice, nullptr, device, error);
 }
 
 bw_status bw_shader_describe(bw_device_choice choice, bw_device_info *info, bw_error *error) {
     /* A device that does not tell its memory is taken to share the host's. */
-    bw_device *device = NULL;
+    bw_device *device = nullptr;
     BW_TRY(bw_cpu_backend.describe(choice, info, error));
     bw_status status = start(choice, info, &device, error);
     if (device)
@@ -152,7 +152,7 @@ bw_status bw_shader_describe(bw_device_choice choice, bw_device_info *info, bw_e
 }
 
 void *bw_shader_allocate(bw_device *device, size_t bytes) {
-    void *buffer = NULL;
+    void *buffer = nullptr;
     /* Shaders take 16 bytes at a time. */
     call(device, &(Job){.type = ALLOCATE, .bytes = bytes ? (bytes + 15) / 16 * 16 : 16, .result = &buffer});
     return buffer;
@@ -171,35 +171,26 @@ void *bw_shader_allocate_pinned(bw_device *device, size_t bytes) {
     return memory;
 }
 
-void bw_shader_release_pinned(bw_device *device, void *memory) {
-    (void)device;
-    free(memory);
-}
+void bw_shader_release_pinned(bw_device *, void *memory) { free(memory); }
 
 void bw_shader_launch(bw_device *device, const bw_launch *work) {
     give(device, &(Job){.type = LAUNCH, .launch = *work});
 }
 
 /* The GPU can start on the large launches while the many small ones are recorded. */
-void bw_shader_recurring(bw_device *device, bool on) {
-    (void)on;
-    give(device, &(Job){.type = FLUSH});
-}
+void bw_shader_recurring(bw_device *device, bool) { give(device, &(Job){.type = FLUSH}); }
 
 bool bw_shader_connect(bw_device *device, bw_device *peer) { return device == peer; }
 
-void bw_shader_copy(bw_device *device, bw_lane lane, bw_address to, bw_address from, size_t bytes) {
-    (void)lane;
+void bw_shader_copy(bw_device *device, bw_lane, bw_address to, bw_address from, size_t bytes) {
     give(device, &(Job){.type = COPY, .to = to, .from = from, .bytes = bytes});
 }
 
-void bw_shader_upload(bw_device *device, bw_lane lane, bw_address to, const void *from, size_t bytes) {
-    (void)lane;
+void bw_shader_upload(bw_device *device, bw_lane, bw_address to, const void *from, size_t bytes) {
     give(device, &(Job){.type = UPLOAD, .to = to, .from.buffer = (void *)from, .bytes = bytes});
 }
 
-void bw_shader_download(bw_device *device, bw_lane lane, void *to, bw_address from, size_t bytes) {
-    (void)lane;
+void bw_shader_download(bw_device *device, bw_lane, void *to, bw_address from, size_t bytes) {
     give(device, &(Job){.type = DOWNLOAD, .to.buffer = to, .from = from, .bytes = bytes});
 }
 
@@ -218,8 +209,7 @@ void bw_shader_signal(bw_device *device, bw_lane lane, bw_fence *fence) {
         fence->job = give(device, &(Job){.type = lane == BW_MAIN ? FINISH : FLUSH});
 }
 
-void bw_shader_await(bw_device *device, bw_lane lane, bw_fence *fence) {
-    (void)lane;
+void bw_shader_await(bw_device *device, bw_lane, bw_fence *fence) {
     if (&fence->device->base != device)
         give(device, &(Job){.type = AWAIT, .other = fence->device, .job = fence->job});
 }

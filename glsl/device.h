@@ -37,7 +37,7 @@ static inline double bw_shader_speed(bool is_real) { return is_real ? 4e8 : 1e6;
     F(await) F(wait) F(close_tally) F(collect)
 /* clang-format on */
 #define BW_SHADER_MEMBER(call) .call = bw_shader_##call,
-#define BW_SHADER_DECLARATION(call) __typeof__(*(bw_backend){0}.call) bw_shader_##call;
+#define BW_SHADER_DECLARATION(call) typeof(*(bw_backend){0}.call) bw_shader_##call;
 BW_SHADER_CALLS(BW_SHADER_DECLARATION)
 
 #endif

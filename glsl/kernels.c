@@ -19,8 +19,8 @@ static const bw_shader sim_shaders[] = {sim_KERNELS(ENTRIES)}, render_shaders[] 
 
 const bw_shader *bw_shader_at(bw_kernel_set set, int entry) {
     if (set == BW_SET_sim)
-        return entry < BW_COUNT(sim_shaders) ? &sim_shaders[entry] : NULL;
-    return entry < BW_COUNT(render_shaders) ? &render_shaders[entry] : NULL;
+        return entry < BW_COUNT(sim_shaders) ? &sim_shaders[entry] : nullptr;
+    return entry < BW_COUNT(render_shaders) ? &render_shaders[entry] : nullptr;
 }
 
 /* Kernels that gather need so many registers that larger groups leave multiprocessors half empty. */

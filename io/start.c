@@ -2,7 +2,7 @@
 #include "render/renderer.h"
 
 static bw_reserve_fn *output_of(const bw_scene *scene) {
-    return scene->output.formats & BW_FORMAT_PICTURES ? bw_renderer_reserve : NULL;
+    return scene->output.formats & BW_FORMAT_PICTURES ? bw_renderer_reserve : nullptr;
 }
 
 bw_status bw_plan_make(const bw_scene *scene, const bw_sim_options *options, bw_plan *plan, bw_error *error) {

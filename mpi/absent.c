@@ -8,27 +8,16 @@ static bw_status refuse(bw_error *error) {
 }
 
 bw_status bw_cluster_join(bw_cluster **cluster, bw_error *error) {
-    *cluster = NULL;
+    *cluster = nullptr;
     return bw_launched_processes() > 1 ? refuse(error) : BW_OK;
 }
 
-bw_status bw_cluster_agree(bw_cluster *cluster, bw_status status, bw_error *error) {
-    (void)cluster, (void)error;
-    return status;
-}
+bw_status bw_cluster_agree(bw_cluster *, bw_status status, bw_error *) { return status; }
 
-void bw_cluster_leave(bw_cluster *cluster, int code) { (void)cluster, (void)code; }
+void bw_cluster_leave(bw_cluster *, int) {}
 
-void bw_cluster_start(bw_cluster *cluster, bool sending, int rank, void *data, size_t bytes) {
-    (void)cluster, (void)sending, (void)rank, (void)data, (void)bytes;
-}
+void bw_cluster_start(bw_cluster *, bool, int, void *, size_t) {}
 
-bw_status bw_cluster_wait(bw_cluster *cluster, bw_error *error) {
-    (void)cluster;
-    return refuse(error);
-}
+bw_status bw_cluster_wait(bw_cluster *, bw_error *error) { return refuse(error); }
 
-bw_status bw_cluster_gather(bw_cluster *cluster, const void *own, void *all, size_t bytes, bw_error *error) {
-    (void)cluster, (void)own, (void)all, (void)bytes;
-    return refuse(error);
-}
+bw_status bw_cluster_gather(bw_cluster *, const void *, void *, size_t, bw_error *error) { return refuse(error); }

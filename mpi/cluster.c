@@ -88,7 +88,7 @@ static bw_status connect_ranks(Cluster *c, int launched, bw_error *error) {
 
 bw_status bw_cluster_join(bw_cluster **cluster, bw_error *error) {
     int started = 0, provided, launched = bw_launched_processes();
-    *cluster = NULL;
+    *cluster = nullptr;
     MPI_Initialized(&started);
     if (!started && launched == 0)
         return BW_OK;
@@ -97,7 +97,7 @@ bw_status bw_cluster_join(bw_cluster **cluster, bw_error *error) {
         return bw_out_of_memory(error);
     c->owns_mpi = !started;
     if (c->owns_mpi)
-        note(c, MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided));
+        note(c, MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided));
     bw_status status = connect_ranks(c, launched, error);
     if (status == BW_OK)
         *cluster = &c->base;

@@ -6,10 +6,10 @@
 
 int bw_launched_processes(void) {
     /* MPICH and srun --mpi=pmi2; Open MPI; and PMIx, which leaves the count to MPI. */
-    const char *sizes[] = {getenv("PMI_SIZE"), getenv("OMPI_COMM_WORLD_SIZE"), getenv("PMIX_RANK") ? "1" : NULL};
+    const char *sizes[] = {getenv("PMI_SIZE"), getenv("OMPI_COMM_WORLD_SIZE"), getenv("PMIX_RANK") ? "1" : nullptr};
     for (int k = 0; k < BW_COUNT(sizes); k++)
         if (sizes[k])
-            return (int)strtol(sizes[k], NULL, 10);
+            return (int)strtol(sizes[k], nullptr, 10);
     return 0;
 }
 

@@ -52,9 +52,9 @@ static void print_class(const char *name, const bw_record *record, const void *d
     }
     for (const bw_key *key = record->keys; key->name; key++) {
         if (key->kind == BW_KIND_TABLE)
-            print_class(key->name, key->record, (const char *)defaults + key->offset);
+            print_class(key->name, key->record, defaults ? (const char *)defaults + key->offset : nullptr);
         if (key->kind == BW_KIND_ALL_WALLS)
-            print_class("wall", key->record, NULL);
+            print_class("wall", key->record, nullptr);
     }
 }
 

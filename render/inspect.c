@@ -10,9 +10,9 @@ static const Vec opposed[SCALE_STOPS] = {
     {0.45f, 0.85f, 1}, {0.03f, 0.2f, 0.65f}, {0.02f, 0.02f, 0.025f}, {0.65f, 0.08f, 0.03f}, {1, 0.75f, 0.35f}};
 
 /* Optical depth across the domain at the top of the scale. */
-static const double volume_depth[BW_SHOW_COUNT] = {
-    [BW_SHOW_DENSITY] = 600,  [BW_SHOW_TEMPERATURE] = 150, [BW_SHOW_SPEED] = 25,
-    [BW_SHOW_VORTICITY] = 80, [BW_SHOW_PRESSURE] = 30,     [BW_SHOW_SOLIDS] = 2000};
+static const double volume_depth[BW_SHOW_COUNT] = {[BW_SHOW_DENSITY] = 600, [BW_SHOW_TEMPERATURE] = 150,
+                                                   [BW_SHOW_SPEED] = 25,    [BW_SHOW_VORTICITY] = 80,
+                                                   [BW_SHOW_PRESSURE] = 30, [BW_SHOW_SOLIDS] = 2000};
 
 static const Vec *stops_of(bw_quantity quantity) { return quantity == BW_SHOW_PRESSURE ? opposed : rising; }
 
@@ -44,7 +44,7 @@ static bw_status find_values(bw_sim *sim, bw_quantity quantity, bw_array *values
     double mean = 0;
     switch (quantity) {
     case BW_SHOW_SPEED:
-        return probe(sim, PROBE_SPEED, args, (probe_Fields){values, u[0], u[1], u[2], NULL}, peak, &mean, error);
+        return probe(sim, PROBE_SPEED, args, (probe_Fields){values, u[0], u[1], u[2], nullptr}, peak, &mean, error);
     case BW_SHOW_VORTICITY: {
         bw_curls curls = bw_take_curls(sim, sim->velocity);
         args.scale = (float)(1 / sim->plan.grid.cell_size);

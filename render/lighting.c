@@ -4,7 +4,7 @@
 
 /* More layers a launch mean fewer launches and sharper shadows, but longer marches. Light passes from slab to
  * slab in the halos between launches. */
-_Static_assert(LAYERS_A_LAUNCH < REACH, "a march stays within the halo");
+static_assert(LAYERS_A_LAUNCH < REACH, "a march stays within the halo");
 
 static const float widest_drift = 1.25f; /* cells, from one layer to the next */
 
@@ -33,7 +33,7 @@ static void find_fire(bw_renderer *r, const march_Args *view) {
     if (!view->lamps.has_fire)
         return;
     bw_gather_fire(&sim->team, 1, bw_box_with(bw_box_cells(&hearths->layout), &bricks->layout), args,
-                   (gather_fire_Fields){&hearths->array, &bricks->array, NULL});
+                   (gather_fire_Fields){&hearths->array, &bricks->array, nullptr});
     bw_gleam(&sim->team, 0, bw_box_with(bw_box_cells(&r->firelight.layout), &hearths->layout),
              (gleam_Args){view->firelight, (float)r->grain},
              (gleam_Fields){&r->firelight.array, &hearths->array, &bricks->array});

@@ -3,7 +3,7 @@
 
 #include "render/renderer.h"
 
-_Static_assert(sizeof(Prop) == PROP_WORDS * sizeof(int), "kernels read props word by word");
+static_assert(sizeof(Prop) == PROP_WORDS * sizeof(int), "kernels read props word by word");
 
 static Prop prop_of(const bw_sim *sim, const bw_collider *collider) {
     Shape shape = bw_shape_in_cells(sim, &collider->body, bw_collider_parts(collider));

@@ -20,7 +20,7 @@ bw_status bw_renderer_create(bw_sim *sim, bw_renderer **renderer, bw_error *erro
 }
 
 bw_status bw_renderer_create_for(bw_sim *sim, const bw_view *view, bw_renderer **renderer, bw_error *error) {
-    *renderer = NULL;
+    *renderer = nullptr;
     bw_renderer *r = calloc(1, sizeof *r);
     if (!r)
         return bw_sim_agree(sim, bw_out_of_memory(error), error);
@@ -174,7 +174,7 @@ bw_status bw_render_start(bw_renderer *renderer, bw_staging *staging, bw_error *
 
 bw_status bw_gl_target_create(bw_sim *sim, unsigned buffer, bw_gl_target **target, bw_error *error) {
     bw_device *device = bw_team_device(&sim->team, sim->team.begin);
-    *target = NULL;
+    *target = nullptr;
     if (sim->team.cluster || !device->backend->open_gl)
         return BW_OK;
     bw_gl_target *made = malloc(sizeof *made);

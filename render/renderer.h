@@ -7,7 +7,7 @@
 
 #define BW_RENDER_LAUNCHER(name, variants) BW_LAUNCHER(render, name)
 enum { render_KERNELS(BW_ENTRIES) BW_RENDER_ENTRIES };
-_Static_assert((int)BW_RENDER_ENTRIES <= BW_MAX_ENTRIES, "too many kernels to profile");
+static_assert(+BW_RENDER_ENTRIES <= BW_MAX_ENTRIES, "too many kernels to profile");
 render_KERNELS(BW_RENDER_LAUNCHER)
 
 /* An unpadded array with a layout of its own. */

@@ -13,7 +13,7 @@ enum { HEARTHS = 8, BLOOM_TOP = 8 };
 
 static void create_sheet(bw_team *team, bw_sheet *sheet, bw_layout_kind kind, const int cells[3], int element,
                          const bw_split *split) {
-    sheet->layout = bw_layout_make(kind, cells, NULL, split);
+    sheet->layout = bw_layout_make(kind, cells, nullptr, split);
     bw_array_create(team, &sheet->array, &sheet->layout, element);
 }
 
@@ -39,9 +39,9 @@ static void allocate_fire(bw_renderer *r, bw_team *team, const int bricks[3]) {
     int cells[3];
     r->bricks_a_hearth = (divide_cells(bricks, 1, cells) + HEARTHS - 1) / HEARTHS;
     divide_cells(bricks, r->bricks_a_hearth, cells);
-    create_sheet(team, &r->hearths[0], BW_PLAIN, bricks, HEARTH_FLOATS * sizeof(float), NULL);
-    create_sheet(team, &r->hearths[1], BW_PLAIN, cells, HEARTH_FLOATS * sizeof(float), NULL);
-    create_sheet(team, &r->firelight, BW_PLAIN, bricks, GLEAM_FLOATS * sizeof(float), NULL);
+    create_sheet(team, &r->hearths[0], BW_PLAIN, bricks, HEARTH_FLOATS * sizeof(float), nullptr);
+    create_sheet(team, &r->hearths[1], BW_PLAIN, cells, HEARTH_FLOATS * sizeof(float), nullptr);
+    create_sheet(team, &r->firelight, BW_PLAIN, bricks, GLEAM_FLOATS * sizeof(float), nullptr);
 }
 
 static void allocate_light(bw_renderer *r, bw_team *team, const bw_layout *grid, bw_needs needs) {
@@ -57,18 +57,18 @@ static void allocate_light(bw_renderer *r, bw_team *team, const bw_layout *grid,
     create_sheet(team, &r->glow, BW_LAYERS, light, 2 * sizeof(int), &split);
     for (bool top = false; !top; r->levels++) {
         top = divide_cells(light, 1 << r->levels, cells) <= PYRAMID_TOP;
-        create_sheet(team, &r->pyramid[r->levels], BW_PLAIN, cells, sizeof(float), NULL);
+        create_sheet(team, &r->pyramid[r->levels], BW_PLAIN, cells, sizeof(float), nullptr);
     }
-    create_sheet(team, &r->shadows, BW_PLAIN, r->pyramid[1].layout.cells, depths, NULL);
+    create_sheet(team, &r->shadows, BW_PLAIN, r->pyramid[1].layout.cells, depths, nullptr);
     if (needs.lamps + needs.fire > 0)
         create_sheet(team, &r->lamp_shadows, BW_PLAIN, r->pyramid[1].layout.cells,
-                     (needs.lamps + needs.fire) * (int)sizeof(float), NULL);
+                     (needs.lamps + needs.fire) * (int)sizeof(float), nullptr);
     divide_cells(light, BRICK, cells);
     for (int k = 0; k < 2; k++)
-        create_sheet(team, &r->clearance[k], BW_PLAIN, cells, sizeof(int), NULL);
+        create_sheet(team, &r->clearance[k], BW_PLAIN, cells, sizeof(int), nullptr);
     if (needs.fire)
         allocate_fire(r, team, cells);
-    create_sheet(team, &r->prop_table, BW_PLAIN, (int[]){PROP_WORDS, needs.colliders, 1}, sizeof(float), NULL);
+    create_sheet(team, &r->prop_table, BW_PLAIN, (int[]){PROP_WORDS, needs.colliders, 1}, sizeof(float), nullptr);
 }
 
 static void allocate_picture(bw_renderer *r, bw_team *team, const int size[2]) {
@@ -78,7 +78,7 @@ static void allocate_picture(bw_renderer *r, bw_team *team, const int size[2]) {
         bands.starts[s] = size[1] * s / team->count;
         first.starts[s] = size[1];
     }
-    create_sheet(team, &r->layer, BW_PLAIN, (int[]){size[0], size[1], 1}, paint, NULL);
+    create_sheet(team, &r->layer, BW_PLAIN, (int[]){size[0], size[1], 1}, paint, nullptr);
     create_sheet(team, &r->bands, BW_PLAIN, rows, team->count * paint, &bands);
     create_sheet(team, &r->band, BW_PLAIN, rows, sizeof(int), &bands);
     create_sheet(team, &r->picture, BW_PLAIN, rows, sizeof(int), &first);
@@ -90,7 +90,7 @@ static void allocate_bloom(bw_renderer *r, bw_team *team) {
     create_sheet(team, &r->bloom[r->bloom_levels++], BW_LAYERS, rows->cells, sizeof(Vec), &rows->split);
     for (bool top = false; !top; r->bloom_levels++) {
         top = divide_cells(rows->cells, 1 << r->bloom_levels, cells) <= BLOOM_TOP;
-        create_sheet(team, &r->bloom[r->bloom_levels], BW_PLAIN, cells, sizeof(Vec), NULL);
+        create_sheet(team, &r->bloom[r->bloom_levels], BW_PLAIN, cells, sizeof(Vec), nullptr);
     }
 }
 
@@ -133,7 +133,7 @@ static void release_light(bw_renderer *r) {
     bw_sheet *sheets[] = {&r->depth,      &r->glow,         &r->shadows,    &r->clearance[0], &r->clearance[1],
                           &r->prop_table, &r->lamp_shadows, &r->hearths[0], &r->hearths[1],   &r->firelight};
     free(r->props);
-    r->props = NULL;
+    r->props = nullptr;
     release(r, sheets, BW_COUNT(sheets));
     for (int k = 0; k < r->levels; k++)
         release(r, (bw_sheet *[]){&r->pyramid[k]}, 1);
@@ -179,7 +179,7 @@ bw_status bw_fit_sheets(bw_renderer *r, bw_error *error) {
 bw_box bw_box_over(const bw_sheet *coarse, const bw_sheet *fine, int factor, bw_split *shares) {
     bw_box box = bw_box_with(bw_box_cells(&coarse->layout), &fine->layout);
     *shares = bw_split_coarsened(&fine->layout.split, factor);
-    box.split = fine->layout.whole ? NULL : shares;
+    box.split = fine->layout.whole ? nullptr : shares;
     return box;
 }
 

@@ -3,9 +3,9 @@
 
 #include "render/renderer.h"
 
-_Static_assert(MAX_LIGHTS == BW_MAX_LIGHTS, "kernels hold every light");
-_Static_assert(BW_PASS_EMISSION == EMISSION && BW_PASS_DEPTH == DEPTH && BW_PASS_MOTION == MOTION,
-               "kernels number passes as the API does");
+static_assert(MAX_LIGHTS == BW_MAX_LIGHTS, "kernels hold every light");
+static_assert(BW_PASS_EMISSION == EMISSION && BW_PASS_DEPTH == DEPTH && BW_PASS_MOTION == MOTION,
+              "kernels number passes as the API does");
 
 static const float cells_a_sample = 0.8f;
 
@@ -92,7 +92,7 @@ void bw_paint_smoke(bw_renderer *r, Lens lens) {
                        .extinction = (float)(look->opacity * cell),
                        .stride = cells_a_sample,
                        .pass = r->pass,
-                       .has_fire = sim->fuel != NULL,
+                       .has_fire = sim->fuel != nullptr,
                        .cells_a_frame = (float)(sim->scene.time.speed / sim->scene.time.fps / cell)};
     int variant = sim->fuel ? FIERY : args.lamps.count > 0 || lens.is_parallel || !bw_props_are_plain(r) ? RICH : PLAIN;
     if (r->pass >= BW_PASS_EMISSION && r->pass <= BW_PASS_MOTION) {
@@ -104,6 +104,6 @@ void bw_paint_smoke(bw_renderer *r, Lens lens) {
     bw_march(&sim->team, variant, bw_box_with(bw_box_cells(&r->layer.layout), &sim->layout), args,
              (march_Fields){&r->layer.array, sim->density, &r->glow.array, &r->clearance[1].array, &r->shadows.array,
                             &r->pyramid[1].array, &r->prop_table.array, &sim->models.atlas, &r->lamp_shadows.array,
-                            &r->hearths[1].array, sim->fuel ? sim->temperature : NULL, sim->fuel, u.along[0],
+                            &r->hearths[1].array, sim->fuel ? sim->temperature : nullptr, sim->fuel, u.along[0],
                             u.along[1], u.along[2]});
 }

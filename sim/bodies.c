@@ -4,10 +4,10 @@
 
 #include "sim/sim.h"
 
-_Static_assert(BW_SHAPE_SPHERE == SPHERE && BW_SHAPE_BOX == BOX && BW_SHAPE_CYLINDER == CYLINDER &&
-                   BW_SHAPE_CAPSULE == CAPSULE && BW_SHAPE_TORUS == TORUS && BW_SHAPE_MESH == MESH &&
-                   BW_SHAPE_VOLUME == VOLUME && BW_SHAPE_POINTS == CLOUD,
-               "kernels number shapes as the API does");
+static_assert(BW_SHAPE_SPHERE == SPHERE && BW_SHAPE_BOX == BOX && BW_SHAPE_CYLINDER == CYLINDER &&
+                  BW_SHAPE_CAPSULE == CAPSULE && BW_SHAPE_TORUS == TORUS && BW_SHAPE_MESH == MESH &&
+                  BW_SHAPE_VOLUME == VOLUME && BW_SHAPE_POINTS == CLOUD,
+              "kernels number shapes as the API does");
 
 static double part_of(Vec v, int axis) { return axis == 0 ? v.x : axis == 1 ? v.y : v.z; }
 

@@ -91,7 +91,7 @@ static bw_status fit_tables(bw_chambers *c, bw_team *team, int places, bw_error 
     bw_split split = {.slabs = team->count};
     for (int s = 0; s <= team->count; s++)
         split.starts[s] = s;
-    c->layout = bw_layout_make(BW_PLAIN, (int[]){c->capacity, 1, team->count}, NULL, &split);
+    c->layout = bw_layout_make(BW_PLAIN, (int[]){c->capacity, 1, team->count}, nullptr, &split);
     bw_array_create(team, &c->rows, &c->layout, 2 * sizeof(int));
     bw_array_create(team, &c->sums, &c->layout, 2 * sizeof(float));
     bw_array_create(team, &c->strands, &c->layout, STRANDS * sizeof(float));
@@ -126,7 +126,7 @@ static bw_status list_sealed(bw_sim *sim, const bw_rows *all, const int *numbers
     }
     BW_TRY(fit_tables(c, &sim->team, most, error));
     size_t places = (size_t)c->capacity * sim->team.count;
-    int(*table)[2] = calloc(places + 1, sizeof *table);
+    int (*table)[2] = calloc(places + 1, sizeof *table);
     if (!table)
         return bw_out_of_memory(error);
     for (int k = 0, s = 0, place = 0; k < (int)all->count; k++) {
@@ -230,8 +230,8 @@ bw_status bw_balance_chambers(bw_sim *sim, bw_array *const velocity[3], bw_error
         bw_sum_rows(
             &sim->team, pass, pass == 0 ? strands : rows, (sum_rows_Args){0},
             (sum_rows_Fields){&c->sums, &c->strands, &c->rows, sim->expansion, velocity[0], velocity[1], velocity[2]});
-    float(*sums)[2] = calloc((size_t)c->capacity * (sim->team.count + 1), sizeof *sums);
-    double(*totals)[2] = calloc(c->count, sizeof *totals);
+    float (*sums)[2] = calloc((size_t)c->capacity * (sim->team.count + 1), sizeof *sums);
+    double (*totals)[2] = calloc(c->count, sizeof *totals);
     bw_status status = sums && totals ? find_shifts(sim, sums, totals, error) : bw_out_of_memory(error);
     free(sums);
     free(totals);

@@ -78,7 +78,7 @@ static void complete(bw_driver *d, uint64_t exchange) {
             continue;
         if (!is_remote(m))
             follow(d, BW_SIDE, &sources, m->source, exchange);
-        const char *mailbox = is_staged(m) ? d->team[is_remote(m) ? d->slab : m->source]->mailbox : NULL;
+        const char *mailbox = is_staged(m) ? d->team[is_remote(m) ? d->slab : m->source]->mailbox : nullptr;
         if (m->route == BW_DIRECT)
             backend->copy(d->device, BW_SIDE, m->to, m->from, m->bytes);
         else if (mailbox)

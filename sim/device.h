@@ -120,7 +120,7 @@ static inline int bw_range_plane(const Range *range, int k) {
 }
 
 static inline void *bw_pointer(bw_address address) {
-    return address.buffer ? (char *)address.buffer + address.offset : NULL;
+    return address.buffer ? (char *)address.buffer + address.offset : nullptr;
 }
 
 #endif

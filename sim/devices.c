@@ -46,7 +46,7 @@ int bw_devices(bw_device_info *devices, int capacity) {
 /* Appends what one entry of a list names. */
 static bw_status add_entry(const char *entry, int length, bw_device_choice *choices, int *count, bw_error *error) {
     size_t name_length = strcspn(entry, ":,");
-    const bw_backend *backend = NULL;
+    const bw_backend *backend = nullptr;
     char known[128] = "";
     for (const bw_backend *const *b = bw_backends; *b; b++) {
         if (strlen((*b)->name) == name_length && strncmp(entry, (*b)->name, name_length) == 0)
@@ -60,7 +60,7 @@ static bw_status add_entry(const char *entry, int length, bw_device_choice *choi
                        known);
 
     bw_error why;
-    long present = count_of(backend, false, &why), first = numbered ? strtol(entry + name_length + 1, NULL, 10) : 0;
+    long present = count_of(backend, false, &why), first = numbered ? strtol(entry + name_length + 1, nullptr, 10) : 0;
     if (present == 0)
         return bw_fail(error, BW_ERROR_DEVICE, "device %.*s is missing: %s", length, entry, why.message);
     if (first >= present)

@@ -22,7 +22,7 @@ static void launch(Diffusion d, diffuse_Args args, diffuse_Fields fields, bool i
         args.edges[side] = bw_edge_at(d.sim, side, d.face);
         args.edges[side].value = is_change ? 0 : args.edges[side].value;
     }
-    args.has_base = fields.base != NULL;
+    args.has_base = fields.base != nullptr;
     fields.kinds = &d.sim->kinds;
     bw_diffuse(&d.sim->team, d.face, bw_box_padded(&d.sim->layout), args, fields);
 }
@@ -42,7 +42,7 @@ static void diffuse(Diffusion d, bw_array *result, bw_array *start, double share
     int stages = (int)fmax(2, ceil((sqrt(9 + 8 * stiffest * d.number) - 1) / 2));
     double width = 4.0 / ((double)stages * stages + stages - 2);
     /* The first stage's change is a multiple of the rate, and is not stored. */
-    bw_array *last = rate, *before = NULL;
+    bw_array *last = rate, *before = nullptr;
     double last_factor = width / 3, before_factor = 0;
     for (int j = 2; j <= stages; j++) {
         double factor = j == stages ? share : 1;
@@ -54,7 +54,7 @@ static void diffuse(Diffusion d, bw_array *result, bw_array *start, double share
                               .own = (float)(mu * last_factor),
                               .second = (float)(nu * before_factor),
                               .third = (float)(mu * width * weight_of(j - 1))},
-               (diffuse_Fields){next, last, before, rate, .base = j == stages ? start : NULL}, true);
+               (diffuse_Fields){next, last, before, rate, .base = j == stages ? start : nullptr}, true);
         before = last;
         before_factor = last_factor;
         last = next;

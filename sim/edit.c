@@ -80,8 +80,8 @@ bool bw_sim_accepts(const bw_sim *sim, const bw_scene *scene) {
            bw_same_vector(grid.origin, own->origin) &&
            memcmp(scene->domain.walls, sim->scene.domain.walls, sizeof scene->domain.walls) == 0 &&
            scene->time.fps == timing->fps && scene->time.speed == timing->speed &&
-           scene->time.preroll == timing->preroll && bw_scene_has_fire(scene) == (sim->fuel != NULL) &&
-           bw_scene_has_color(scene) == (sim->tints[0] != NULL) && (sim->expansion || !bw_needs_expansion(scene));
+           scene->time.preroll == timing->preroll && bw_scene_has_fire(scene) == (sim->fuel != nullptr) &&
+           bw_scene_has_color(scene) == (sim->tints[0] != nullptr) && (sim->expansion || !bw_needs_expansion(scene));
 }
 
 /* Gives the air round a collider the speed of its move, as if that had taken a frame. */

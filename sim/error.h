@@ -8,7 +8,7 @@ extern "C" {
 #endif
 
 /* Leaves the message and returns the status, for `return bw_fail(...)`. */
-bw_status bw_fail(bw_error *error, bw_status status, const char *format, ...) __attribute__((format(printf, 3, 4)));
+[[gnu::format(printf, 3, 4)]] bw_status bw_fail(bw_error *error, bw_status status, const char *format, ...);
 
 static inline bw_status bw_out_of_memory(bw_error *error) {
     bw_fail(error, BW_ERROR_DEVICE, "out of host memory");

@@ -49,7 +49,7 @@ static bw_array *state_of(const bw_sim *sim, bw_field field) {
     if (!is_state(field))
         return field >= BW_FIELD_RED         ? sim->tints[field - BW_FIELD_RED]
                : field == BW_FIELD_EXPANSION ? sim->expansion
-                                             : NULL;
+                                             : nullptr;
     return field < BW_FIELD_U ? sim->scalars[field] : sim->velocity.along[field - BW_FIELD_U];
 }
 
@@ -94,7 +94,7 @@ static void queue_read(bw_sim *sim, bw_field field, bool raw, float *values) {
         box.high[axis] = dense.extent[axis];
     pack_Args args = {.width = dense.extent[0], .height = dense.extent[1]};
     if ((raw || is_state(field)) && state_of(sim, field)) {
-        bw_pack(&sim->team, PACK_VALUES, box, args, (pack_Fields){packed, state_of(sim, field), NULL});
+        bw_pack(&sim->team, PACK_VALUES, box, args, (pack_Fields){packed, state_of(sim, field), nullptr});
     } else if (field == BW_FIELD_FUEL || field >= BW_FIELD_FLAME) {
         pack_optional(sim, field, box, args, packed);
     } else if (field == BW_FIELD_PRESSURE) {
@@ -102,10 +102,11 @@ static void queue_read(bw_sim *sim, bw_field field, bool raw, float *values) {
                 (pack_Fields){packed, sim->pressure.colour[RED], sim->pressure.colour[BLACK]});
     } else {
         args.invert = field == BW_FIELD_SOLID;
-        args.bits = args.invert ? FLUID : (LIVE_FACE | OUTER_FACE) << (field - BW_FIELD_OPEN_U);
-        bw_pack(&sim->team, PACK_FLAG, box, args, (pack_Fields){packed, &sim->kinds, NULL});
+        int axis = field == BW_FIELD_OPEN_U ? 0 : field == BW_FIELD_OPEN_V ? 1 : 2;
+        args.bits = args.invert ? FLUID : (LIVE_FACE | OUTER_FACE) << axis;
+        bw_pack(&sim->team, PACK_FLAG, box, args, (pack_Fields){packed, &sim->kinds, nullptr});
     }
-    move_dense(sim, dense, packed, values, NULL);
+    move_dense(sim, dense, packed, values, nullptr);
     bw_pool_give(&sim->pool, packed);
 }
 
@@ -131,7 +132,7 @@ bw_status bw_gather_field(bw_sim *sim, bw_field field, float *whole, bw_error *e
         bw_queue_read(sim, field, whole);
         return BW_OK;
     }
-    float *own = cluster->rank == 0 ? NULL : malloc(dense.values * sizeof *own);
+    float *own = cluster->rank == 0 ? nullptr : malloc(dense.values * sizeof *own);
     bw_status status = bw_sim_agree(sim, own || cluster->rank == 0 ? BW_OK : bw_out_of_memory(error), error);
     if (status == BW_OK)
         status = bw_sim_read(sim, field, own ? own : whole, error);
@@ -166,16 +167,16 @@ static void unpack(bw_sim *sim, bw_array *field, int face, unpack_Args args, bw_
 void bw_clear_solids(bw_sim *sim) {
     for (int k = 0; k < BW_SCALARS; k++)
         if (sim->scalars[k])
-            unpack(sim, sim->scalars[k], -1, (unpack_Args){.source = UNPACK_OWN}, NULL);
+            unpack(sim, sim->scalars[k], -1, (unpack_Args){.source = UNPACK_OWN}, nullptr);
     for (int axis = 0; axis < 3; axis++)
-        unpack(sim, sim->velocity.along[axis], axis, (unpack_Args){.source = UNPACK_OWN}, NULL);
+        unpack(sim, sim->velocity.along[axis], axis, (unpack_Args){.source = UNPACK_OWN}, nullptr);
 }
 
 bw_status bw_set_field(bw_sim *sim, bw_field field, const float *values, double constant, bw_error *error) {
     bw_dense dense = bw_dense_of(sim, field);
     bw_array *packed = bw_pool_take(&sim->pool);
     if (values)
-        move_dense(sim, dense, packed, NULL, values);
+        move_dense(sim, dense, packed, nullptr, values);
     if (field == BW_FIELD_PRESSURE)
         bw_unpack_board(&sim->team, 0, bw_box_with(bw_box_cells(&sim->layout), &sim->multigrid.levels[0].layout),
                         (unpack_board_Args){0},
@@ -246,6 +247,6 @@ bw_status bw_sim_map(bw_sim *sim, bw_field field, int slab, bw_mapping *mapping,
 
 bw_status bw_sim_changed(bw_sim *sim, bw_field field, bw_error *error) {
     BW_TRY(check_state(sim, field, "changed", error));
-    unpack(sim, state_of(sim, field), (int)field - BW_FIELD_U, (unpack_Args){.source = UNPACK_OWN}, NULL);
+    unpack(sim, state_of(sim, field), (int)field - BW_FIELD_U, (unpack_Args){.source = UNPACK_OWN}, nullptr);
     return bw_sim_agree(sim, bw_team_finish(&sim->team, error), error);
 }

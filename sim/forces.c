@@ -77,7 +77,7 @@ static Wave wave_of(const bw_sim *sim, const bw_force *force, int k, double time
 /* The cover of the force's shape, or NULL if it has none. The box narrows to the rows that it touches. */
 static bw_array *take_mask(bw_sim *sim, const bw_force *force, bw_box *box) {
     if (!force->has_shape)
-        return NULL;
+        return nullptr;
     bw_array *mask = bw_take_zeros(sim);
     emit_Args args = {.shape = bw_shape_in_cells(sim, &force->body, bw_region_parts(&force->body)), .density = 1};
     bw_match_volume(&args.shape);

@@ -27,7 +27,7 @@ static bw_status measure(bw_sim *sim, bw_error *error) {
         sim->peak_fuel = tally[PEAK_A];
     }
     bw_array *const *u = sim->velocity.along;
-    bw_measure(&sim->team, sim->expansion != NULL, bw_box_runs(&sim->layout), (measure_Args){0},
+    bw_measure(&sim->team, sim->expansion != nullptr, bw_box_runs(&sim->layout), (measure_Args){0},
                (measure_Fields){u[0], u[1], u[2], sim->density, sim->temperature, sim->expansion, &sim->kinds});
     BW_TRY(bw_team_collect(&sim->team, tally, error));
     for (int slot = 0; slot < TALLY_SLOTS; slot++)

@@ -71,7 +71,7 @@ static bool wrap_planes(bw_team *team, bw_array *array, int depth) {
     bw_box box = {.grid = layout,
                   .low = {-border[0], -border[1], -depth},
                   .high = {layout->pitch - border[0], layout->cells[1] + border[1], depth}};
-    wrap(team, array, 2, box, array->twin != NULL);
+    wrap(team, array, 2, box, array->twin != nullptr);
     return true;
 }
 

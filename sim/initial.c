@@ -50,7 +50,7 @@ static bw_status sample_field(const bw_sim *sim, bw_field field, bw_dense dense,
 }
 
 static bw_status set_initial_field(bw_sim *sim, bw_field field, double mean, bw_error *error) {
-    float *values = NULL;
+    float *values = nullptr;
     bw_status status = BW_OK;
     if (sim->scene.initial.varying >> field & 1) {
         bw_dense dense = bw_dense_of(sim, field);

@@ -112,7 +112,7 @@ uint8_t *bw_find_inside(const bw_model *mesh, const int size[3]) {
                  .stride = {1, size[0] + 2, (size[0] + 2) * (size[1] + 2)}};
     size_t count = (size_t)l.stride[2] * l.size[2];
     int *stack = calloc(count, sizeof *stack);
-    l.bits = stack ? calloc(count, 1) : NULL;
+    l.bits = stack ? calloc(count, 1) : nullptr;
     if (l.bits) {
         cross_mesh(&l, mesh);
         for (int *top = stack + 1; top > stack;)

@@ -9,7 +9,7 @@ typedef enum Part { WHOLE, INTERIOR, RIM } Part;
 
 /* This slab's planes of the box. */
 static Range clip(const bw_box *box, int slab) {
-    const bw_split *split = box->split ? box->split : box->grid->whole ? NULL : &box->grid->split;
+    const bw_split *split = box->split ? box->split : box->grid->whole ? nullptr : &box->grid->split;
     int low = box->low[2], high = box->high[2];
     if (split && slab > 0 && low < split->starts[slab] - box->margin)
         low = split->starts[slab] - box->margin;
@@ -86,7 +86,7 @@ static double bytes_of(const bw_call *call, const bw_box *box) {
     for (int axis = call->shape == RUNS; axis < 3; axis++)
         share *= fmin(fmax(box->high[axis] - box->low[axis], 0) / box->grid->cells[axis], 1);
     for (const bw_use *use = call->uses; use < call->uses + call->use_count; use++) {
-        const bw_layout *layout = use->array ? use->array->layout : NULL;
+        const bw_layout *layout = use->array ? use->array->layout : nullptr;
         const bw_use *first = call->uses;
         while (first->array != use->array)
             first++;

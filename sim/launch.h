@@ -39,8 +39,8 @@ enum { EDITED = BW_EDITED, HERE = BW_HERE, FLAT = BW_FLAT, NEAR = BW_NEAR, FAR =
 #define BW_LAUNCHER(set, name)                                                                                        \
     static inline void bw_##name(bw_team *team, int variant, bw_box box, name##_Args args, name##_Fields fields) {    \
         const bw_use uses[] = {name##_FIELDS(BW_USE)};                                                                \
-        _Static_assert(sizeof args <= BW_MAX_ARGS, #name " has too many arguments");                                  \
-        _Static_assert(sizeof uses / sizeof *uses <= BW_MAX_FIELDS, #name " has too many fields");                    \
+        static_assert(sizeof args <= BW_MAX_ARGS, #name " has too many arguments");                                   \
+        static_assert(sizeof uses / sizeof *uses <= BW_MAX_FIELDS, #name " has too many fields");                     \
         bw_team_launch(team,                                                                                          \
                        &(bw_call){BW_SET_##set, BW_ENTRY_##name##_0 + variant, variant, name##_SHAPE, name##_TALLIES, \
                                   #name, &args, sizeof args, uses, sizeof uses / sizeof *uses},                       \
@@ -49,7 +49,7 @@ enum { EDITED = BW_EDITED, HERE = BW_HERE, FLAT = BW_FLAT, NEAR = BW_NEAR, FAR =
 
 #define BW_SIM_LAUNCHER(name, variants) BW_LAUNCHER(sim, name)
 enum { sim_KERNELS(BW_ENTRIES) BW_SIM_ENTRIES };
-_Static_assert((int)BW_SIM_ENTRIES <= BW_MAX_ENTRIES, "too many kernels to profile");
+static_assert(+BW_SIM_ENTRIES <= BW_MAX_ENTRIES, "too many kernels to profile");
 sim_KERNELS(BW_SIM_LAUNCHER)
 
 #endif

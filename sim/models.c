@@ -84,7 +84,7 @@ static bw_status out_of_memory(const bw_body *body, bw_error *error) {
 
 /* Adds an asset that was made, or releases one that was not. */
 static bw_status keep(bw_models *models, const bw_body *body, bw_asset made, bw_status status, bw_error *error) {
-    bw_asset *asset = status == BW_OK ? malloc(sizeof *asset) : NULL;
+    bw_asset *asset = status == BW_OK ? malloc(sizeof *asset) : nullptr;
     if (!asset) {
         release(&made);
         return status == BW_OK ? out_of_memory(body, error) : status;
@@ -99,7 +99,7 @@ static bw_status need_file(bw_sim *sim, const bw_body *body, int ahead, const bw
     const bw_geometry *geometry = body->geometry;
     bw_asset made = {.key = key_of(sim, body, AS_READ)};
     made.key.frame += ahead;
-    *file = made.key.frame == 0 ? &geometry->first : NULL;
+    *file = made.key.frame == 0 ? &geometry->first : nullptr;
     if (*file || made.key.frame == geometry->frames)
         return BW_OK;
     if (!*find(&sim->models.assets, made.key)) {
@@ -113,7 +113,7 @@ static bw_status need_file(bw_sim *sim, const bw_body *body, int ahead, const bw
 }
 
 static bw_status need_part(bw_sim *sim, const bw_body *body, unsigned kind, bw_error *error) {
-    const bw_model *file, *next = NULL;
+    const bw_model *file, *next = nullptr;
     BW_TRY(need_file(sim, body, 0, &file, error));
     if (kind == BW_TREE)
         BW_TRY(need_file(sim, body, 1, &next, error));
@@ -124,7 +124,7 @@ static bw_status need_part(bw_sim *sim, const bw_body *body, unsigned kind, bw_e
         return BW_OK;
     }
     if (next && (next->topology != file->topology || next->count != file->count))
-        next = NULL;
+        next = nullptr;
     made.baked = kind == BW_TREE
                      ? bw_bake_tree(file, next, body->shape == BW_SHAPE_MESH ? 3 : 1)
                      : bw_bake_voxels(file, sim->plan.grid.cell_size / exp2(made.key.level / widths_an_octave));
@@ -165,7 +165,7 @@ static bw_status fill_atlas(bw_models *models, bw_team *team, bw_error *error) {
     if (grows) {
         bw_team_settle(team);
         bw_array_destroy(team, &models->atlas);
-        models->layout = bw_layout_make(BW_PLAIN, (int[]){(int)(end + end / 8), 1, 1}, NULL, NULL);
+        models->layout = bw_layout_make(BW_PLAIN, (int[]){(int)(end + end / 8), 1, 1}, nullptr, nullptr);
         bw_array_create(team, &models->atlas, &models->layout, sizeof(float));
     }
     end = 1;
@@ -208,8 +208,8 @@ static int placed(const bw_asset *asset, int offset) { return offset ? (int)asse
 Model bw_model_of(const bw_sim *sim, const bw_body *body, unsigned parts, double centre[3], double half[3]) {
     const bw_models *models = &sim->models;
     double scale = body->scale / sim->plan.grid.cell_size, radius = body->shape == BW_SHAPE_POINTS ? body->radius : 0;
-    const bw_asset *voxels = parts & BW_VOXELS ? *find(&models->assets, key_of(sim, body, BW_VOXELS)) : NULL;
-    const bw_asset *tree = parts & BW_TREE ? *find(&models->assets, key_of(sim, body, BW_TREE)) : NULL;
+    const bw_asset *voxels = parts & BW_VOXELS ? *find(&models->assets, key_of(sim, body, BW_VOXELS)) : nullptr;
+    const bw_asset *tree = parts & BW_TREE ? *find(&models->assets, key_of(sim, body, BW_TREE)) : nullptr;
     const bw_asset *outer = tree ? tree : voxels;
     Model m = voxels ? voxels->baked.model : (Model){0};
     if (voxels) {
@@ -237,6 +237,6 @@ Model bw_model_of(const bw_sim *sim, const bw_body *body, unsigned parts, double
 }
 
 double bw_longest_move(const bw_sim *sim, const bw_body *body) {
-    const bw_asset *tree = bw_has_geometry(body) ? *find(&sim->models.assets, key_of(sim, body, BW_TREE)) : NULL;
+    const bw_asset *tree = bw_has_geometry(body) ? *find(&sim->models.assets, key_of(sim, body, BW_TREE)) : nullptr;
     return tree ? tree->baked.longest_move : 0;
 }

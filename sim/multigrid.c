@@ -64,7 +64,7 @@ void bw_multigrid_create(bw_multigrid *grid, bw_team *team, const bw_layout *cel
         }
         bw_level *level = &grid->levels[depth];
         bw_split split = bw_split_coarsened(&cells->split, 1 << depth);
-        level->layout = bw_layout_make(BW_BOARD, sides, cells->periodic, depth < split_levels ? &split : NULL);
+        level->layout = bw_layout_make(BW_BOARD, sides, cells->periodic, depth < split_levels ? &split : nullptr);
         create_colours(team, level->low, &level->layout, depth == 0 ? 1 : sizeof(int));
         if (depth == 0) {
             create_colours(team, grid->shares, &level->layout, 1);
@@ -93,7 +93,7 @@ void bw_multigrid_destroy(bw_multigrid *grid, bw_team *team) {
 static bw_box parents_of(const bw_level *fine, bw_split *shares) {
     bw_box box = bw_box_with(bw_box_cells(&fine[1].layout), &fine->layout);
     *shares = bw_split_coarsened(&fine->layout.split, 2);
-    box.split = fine->layout.whole ? NULL : shares;
+    box.split = fine->layout.whole ? nullptr : shares;
     return box;
 }
 
@@ -130,8 +130,8 @@ static void relax(bw_multigrid *grid, bw_team *team, int depth, int inputs, bw_b
     /* Only the finest level's arrays come from the pool, with something else in their padding. */
     bw_relax(team, (source ? inputs : FROM_OTHER) + (depth > 0),
              depth > 0 ? bw_box_runs(&level->layout) : bw_box_padded(&level->layout), args,
-             (relax_Fields){values.colour[own], inputs == FROM_SOURCE && source ? NULL : values.colour[1 - own], source,
-                            &level->low[own], &level->high[own]});
+             (relax_Fields){values.colour[own], inputs == FROM_SOURCE && source ? nullptr : values.colour[1 - own],
+                            source, &level->low[own], &level->high[own]});
 }
 
 void bw_multigrid_solve_black(bw_multigrid *grid, bw_team *team, bw_board values, bw_array *source) {
@@ -178,7 +178,7 @@ static void refine(const Cycle *cycle, bw_level *fine, int variant, bw_array *gu
         parents.high[axis] = axis == 0 ? children.high[0] : (children.high[axis] + 1) / 2;
     }
     bw_refine(cycle->team, variant, parents, (refine_Args){guess->colour, cycle->symmetric ? 0 : 0.125f},
-              (refine_Fields){guess, variant == 1 ? NULL : &fine->low[guess->colour], &coarse->guess[RED],
+              (refine_Fields){guess, variant == 1 ? nullptr : &fine->low[guess->colour], &coarse->guess[RED],
                               &coarse->guess[BLACK], &coarse->low[RED], &coarse->low[BLACK], &coarse->high[RED],
                               &coarse->high[BLACK]});
 }
@@ -246,6 +246,6 @@ void bw_multigrid_cycle(bw_multigrid *grid, bw_team *team, bw_board guess, bw_bo
         return;
     }
     bw_multigrid_begin(grid, team, source.colour[RED]);
-    bw_multigrid_end(grid, team, NULL, source.colour[RED], guess, INFINITY);
-    bw_multigrid_solve_black(grid, team, guess, NULL);
+    bw_multigrid_end(grid, team, nullptr, source.colour[RED], guess, INFINITY);
+    bw_multigrid_solve_black(grid, team, guess, nullptr);
 }

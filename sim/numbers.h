@@ -3,7 +3,6 @@
 #define BW_NUMBERS_H
 
 #include <math.h>
-#include <stdbool.h>
 
 static inline double bw_clamped(double v, double low, double high) { return fmin(fmax(v, low), high); }
 static inline double bw_length(const double v[3]) { return sqrt(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]); }

@@ -76,6 +76,7 @@ static bw_status use_one_each(const bw_sim_options *options, bw_status status, b
         uint64_t identity;
     } own = {.slab.machine = cluster->machine, .identity = options->identity}, all[BW_MAX_SLABS];
     if (status == BW_OK) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a list that was accepted is not empty */
         choices[cluster->rank] = choices[cluster->local_rank % plan->slab_count];
         choices[cluster->rank].processes = cluster->local_size;
         status = bw_describe_device(choices[cluster->rank], &own.slab.device, error);

@@ -25,7 +25,7 @@ static bw_block *find(bw_pool *pool, int halves) {
     for (bw_block *block = pool->blocks; block < pool->blocks + pool->count; block++)
         if (block->taken[0] + block->taken[1] == halves)
             return block;
-    return NULL;
+    return nullptr;
 }
 
 bw_array *bw_pool_take(bw_pool *pool) {
@@ -43,7 +43,7 @@ bw_array *bw_pool_take_colour(bw_pool *pool, int colour) {
     block->taken[k] = true;
     bw_array *half = &block->halves[k];
     half->colour = colour;
-    half->twin = NULL;
+    half->twin = nullptr;
     half->fresh = BW_HERE;
     return half;
 }

@@ -88,7 +88,7 @@ static bw_status check(Solve *s, bool from_zero, bool goes_on, double tally[TALL
         bw_fill(team, 0, box, (fill_Args){0}, (fill_Fields){s->pressure.colour[c]});
     if (s->colours == 1)
         bw_multigrid_solve_black(&s->sim->multigrid, team,
-                                 (bw_board){{from_zero ? NULL : s->pressure.colour[RED], s->pressure.colour[BLACK]}},
+                                 (bw_board){{from_zero ? nullptr : s->pressure.colour[RED], s->pressure.colour[BLACK]}},
                                  s->source.colour[BLACK]);
     for (int c = 0; c < s->colours; c++)
         bw_residual(team, 0, box, (residual_Args){c},
@@ -159,7 +159,7 @@ static bw_status correct(Solve *s, bw_error *error) {
 
 static void diverge(Solve *s, bw_velocity u) {
     bw_sim *sim = s->sim;
-    bw_diverge(&sim->team, sim->expansion != NULL, bw_box_with(bw_box_runs(&sim->layout), &finest(s)->layout),
+    bw_diverge(&sim->team, sim->expansion != nullptr, bw_box_with(bw_box_runs(&sim->layout), &finest(s)->layout),
                (diverge_Args){s->scale},
                (diverge_Fields){s->source.colour[RED], s->source.colour[BLACK], u.along[0], u.along[1], u.along[2],
                                 sim->expansion, &sim->kinds});

@@ -43,7 +43,7 @@ bw_status bw_sim_copy_speed(bw_sim *sim, double *speed, bw_error *error) {
         double room = (double)sim->plan.slabs[s].device.max_buffer / (sizeof(float) * SIDE * SIDE);
         split.starts[s + 1] = split.starts[s] + (int)fmin(planes, room);
     }
-    bw_layout layout = bw_layout_make(BW_PLAIN, (int[]){SIDE, SIDE, split.starts[team->count]}, NULL, &split);
+    bw_layout layout = bw_layout_make(BW_PLAIN, (int[]){SIDE, SIDE, split.starts[team->count]}, nullptr, &split);
     bw_array from, to;
     bw_array_create(team, &from, &layout, sizeof(float));
     bw_array_create(team, &to, &layout, sizeof(float));

@@ -25,8 +25,8 @@ static void allocate_fields(bw_sim *sim, const bw_scene *scene) {
     for (int axis = 0; axis < 3; axis++)
         sim->velocity.along[axis] = bw_pool_take(&sim->pool);
     for (int k = 0; k < BW_SCALARS; k++)
-        sim->scalars[k] = used[k] ? bw_pool_take(&sim->pool) : NULL;
-    sim->expansion = expands ? bw_pool_take(&sim->pool) : NULL;
+        sim->scalars[k] = used[k] ? bw_pool_take(&sim->pool) : nullptr;
+    sim->expansion = expands ? bw_pool_take(&sim->pool) : nullptr;
     for (int colour = RED; colour <= BLACK; colour++)
         sim->pressure.colour[colour] = bw_pool_take_colour(&sim->pool, colour);
     bw_board_pair(sim->pressure);
@@ -84,7 +84,7 @@ bw_status bw_sim_create_with(const bw_scene *scene, const bw_sim_options *option
         status = start(*sim, options->start, error);
     if (status != BW_OK) {
         bw_sim_destroy(*sim);
-        *sim = NULL;
+        *sim = nullptr;
     }
     return status;
 }

@@ -52,7 +52,7 @@ static float rate_of(int pass) {
 
 /* The head is zero outside the box, so that nothing moves beyond the cells next to it. */
 static void even_out(bw_sim *sim, bw_array *air, bw_box box) {
-    _Static_assert(LEVELLINGS % 2 == 0, "the last pass writes the first head");
+    static_assert(LEVELLINGS % 2 == 0, "the last pass writes the first head");
     bw_array *heads[2] = {bw_take_zeros(sim), bw_take_zeros(sim)}, *moved = bw_pool_take(&sim->pool);
     for (int k = 0; k < LEVELLINGS; k++)
         bw_level_air(&sim->team, 0, box, (level_air_Args){rate_of(k)},
@@ -91,7 +91,7 @@ bw_status bw_redo_solids(bw_sim *sim, bw_box box, double seconds, bw_error *erro
         bw_solidify(&sim->team, 0, bw_box_overlap(bw_shape_bounds(sim, &shape, false), box), (solidify_Args){shape},
                     (solidify_Fields){solid, &sim->models.atlas});
     }
-    bw_array *air = seconds > 0 ? take_air(sim, bw_box_grown(box, WAKE + 1), seconds) : NULL;
+    bw_array *air = seconds > 0 ? take_air(sim, bw_box_grown(box, WAKE + 1), seconds) : nullptr;
     if (air)
         hand_over(sim, air, solid, bw_box_grown(box, 1));
     classify(sim, solid, bw_box_grown(box, REACH));

@@ -17,7 +17,7 @@ bw_status bw_staging_create(bw_sim *sim, size_t bytes, bw_staging **staging, bw_
     if (bw_team_status(team, error) == BW_OK)
         return BW_OK;
     bw_staging_destroy(made);
-    *staging = NULL;
+    *staging = nullptr;
     return error->status;
 }
 

@@ -76,7 +76,7 @@ static void transport_pair(const Step *step, int parts, bw_array **first, bw_arr
         bw_array *next[2] = {bw_pool_take(&sim->pool), bw_pool_take(&sim->pool)};
         bw_transport(&sim->team, axis == 1 && outer == 2 ? ALONG_Y_AFTER_Z : axis, bw_box_padded(&sim->layout), args,
                      (transport_Fields){next[0], next[1], *first, *second, flow[axis], flow[outer],
-                                        axis == 1 ? flow[2 - outer] : NULL, &sim->spans[axis]});
+                                        axis == 1 ? flow[2 - outer] : nullptr, &sim->spans[axis]});
         replace(&sim->pool, first, next[0]);
         replace(&sim->pool, second, next[1]);
     }

@@ -16,7 +16,7 @@ static bw_status choose_routes(bw_team *team, bw_error *error) {
     for (int s = team->begin; s < team->end && !staged; s++) {
         bw_device *own = bw_team_device(team, s);
         for (int other = 0; other < team->count; other++) {
-            bw_device *peer = team->drivers[other] ? bw_team_device(team, other) : NULL;
+            bw_device *peer = team->drivers[other] ? bw_team_device(team, other) : nullptr;
             bool reaches = peer ? peer->backend == own->backend && own->backend->connect(own, peer)
                                 : own->backend->is_host || (own->backend->has_peers && direct);
             team->direct[s] |= (uint64_t)reaches << other;
@@ -116,8 +116,8 @@ void bw_team_recurring(bw_team *team, bool on) {
 void *bw_team_allocate(bw_team *team, int slab, size_t bytes) {
     team->bytes[slab] += bytes;
     team->largest[slab] = bytes > team->largest[slab] ? bytes : team->largest[slab];
-    bw_device *device = team->drivers[slab] ? bw_team_device(team, slab) : NULL;
-    return device ? device->backend->allocate(device, bytes) : NULL;
+    bw_device *device = team->drivers[slab] ? bw_team_device(team, slab) : nullptr;
+    return device ? device->backend->allocate(device, bytes) : nullptr;
 }
 
 void bw_array_create(bw_team *team, bw_array *array, const bw_layout *layout, int element) {

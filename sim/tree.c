@@ -11,7 +11,7 @@ typedef struct Node {
     float low[3], high[3];
     int skip, items;
 } Node;
-_Static_assert(sizeof(Node) == NODE_WORDS * sizeof(float), "kernels read nodes as words");
+static_assert(sizeof(Node) == NODE_WORDS * sizeof(float), "kernels read nodes as words");
 
 typedef struct Builder {
     const uint64_t *keys; /* an item's code above its number */
@@ -137,13 +137,13 @@ bw_baked bw_bake_tree(const bw_model *file, const bw_model *next, int corners) {
                                 .moves = next ? 1 + floats : 0,
                                 .normals = normals ? 1 + (int)items - normals : 0}};
     uint64_t *keys = calloc(2 * (size_t)file->count, sizeof *keys);
-    baked.words = keys ? calloc(items + 2 * (size_t)file->count * NODE_WORDS, sizeof(float)) : NULL;
+    baked.words = keys ? calloc(items + 2 * (size_t)file->count * NODE_WORDS, sizeof(float)) : nullptr;
     if (baked.words) {
         make_keys(file, corners, keys + file->count);
         sort_keys(keys + file->count, keys, file->count);
         copy_items(&baked, file, next, corners, keys);
-        Builder b = {keys, baked.words, next ? baked.words + floats : NULL, 3 * corners, (Node *)(baked.words + items),
-                     0};
+        Builder b = {
+            keys, baked.words, next ? baked.words + floats : nullptr, 3 * corners, (Node *)(baked.words + items), 0};
         Node root = build(&b, 0, file->count);
         for (int axis = 0; axis < 3; axis++)
             baked.half[axis] = fmaxf(-root.low[axis], root.high[axis]);

@@ -36,9 +36,9 @@ static float *row_of(const bw_baked *baked, int y, int z) {
 
 static void add_row(const bw_baked *baked, const Samples *s, int y, int z, const Spread *along) {
     Spread up = spread_of(baked, s, 1, y), on = spread_of(baked, s, 2, z);
-    const float *values = s->values ? s->values + ((size_t)z * s->size[1] + y) * s->size[0] : NULL;
+    const float *values = s->values ? s->values + ((size_t)z * s->size[1] + y) * s->size[0] : nullptr;
     const uint8_t *inside =
-        values ? NULL : s->inside + ((size_t)(z + 1) * (s->size[1] + 2) + y + 1) * (s->size[0] + 2) + 1;
+        values ? nullptr : s->inside + ((size_t)(z + 1) * (s->size[1] + 2) + y + 1) * (s->size[0] + 2) + 1;
     for (int k = 0; k < 4; k++) {
         float share = up.shares[k & 1] * on.shares[k >> 1],
               *row = row_of(baked, up.index + (k & 1), on.index + (k >> 1));
@@ -53,7 +53,7 @@ static void add_row(const bw_baked *baked, const Samples *s, int y, int z, const
 }
 
 static bool add_samples(const bw_baked *baked, const Samples *s) {
-    Spread *along = s->values || s->inside ? calloc(s->size[0], sizeof *along) : NULL;
+    Spread *along = s->values || s->inside ? calloc(s->size[0], sizeof *along) : nullptr;
     if (!along)
         return false;
     for (int x = 0; x < s->size[0]; x++)
@@ -122,7 +122,7 @@ bw_baked bw_bake_voxels(const bw_model *file, double width) {
         baked.half[axis] = side / 2;
         baked.count *= baked.model.size[axis];
     }
-    s.inside = file->values ? NULL : bw_find_inside(file, s.size);
+    s.inside = file->values ? nullptr : bw_find_inside(file, s.size);
     baked.words = calloc(baked.count, sizeof *baked.words);
     bool is_filled = baked.words && add_samples(&baked, &s);
     free(s.inside);

@@ -1,8 +1,8 @@
 /* Walls that stick, slide, blow and are held warm. */
 #include "sim/sim.h"
 
-_Static_assert(BW_WALL_OPEN == WALL_OPEN && BW_WALL_SLIP == WALL_SLIP && BW_WALL_PERIODIC == WALL_PERIODIC,
-               "kernels number walls as the API does");
+static_assert(BW_WALL_OPEN == WALL_OPEN && BW_WALL_SLIP == WALL_SLIP && BW_WALL_PERIODIC == WALL_PERIODIC,
+              "kernels number walls as the API does");
 
 static bool sticks(const bw_domain *domain, int side) { return domain->walls[side] == BW_WALL_STICK; }
 

@@ -12,7 +12,7 @@ static void *work(void *argument) {
     for (uint64_t next = 1;; next++) {
         bw_counter_wait(&worker->given, next);
         if (next == worker->last)
-            return NULL;
+            return nullptr;
         worker->run(worker->owner, worker->jobs + next % RING * worker->job_bytes);
         bw_counter_raise(&worker->done, next);
     }
@@ -22,14 +22,14 @@ static void release(bw_worker *worker) {
     bw_counter_destroy(&worker->given);
     bw_counter_destroy(&worker->done);
     free(worker->jobs);
-    worker->jobs = NULL;
+    worker->jobs = nullptr;
 }
 
 bw_status bw_worker_start(bw_worker *worker, bw_job_fn *run, void *owner, size_t job_bytes, bw_error *error) {
     *worker = (bw_worker){.run = run, .owner = owner, .job_bytes = job_bytes, .jobs = malloc(RING * job_bytes)};
     bw_counter_create(&worker->given);
     bw_counter_create(&worker->done);
-    if (worker->jobs && pthread_create(&worker->thread, NULL, work, worker) == 0)
+    if (worker->jobs && pthread_create(&worker->thread, nullptr, work, worker) == 0)
         return BW_OK;
     release(worker);
     return bw_fail(error, BW_ERROR_DEVICE, "out of memory or of threads for a slab");
@@ -40,7 +40,7 @@ void bw_worker_stop(bw_worker *worker) {
         return;
     worker->last = worker->given.value + 1;
     bw_counter_raise(&worker->given, worker->last);
-    pthread_join(worker->thread, NULL);
+    pthread_join(worker->thread, nullptr);
     release(worker);
 }
 

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names */
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*,misc-use-internal-linkage): the linker's names */
 void *__real_dlsym(void *library, const char *name);
 
 static _Atomic(void *) loader;
@@ -14,7 +14,7 @@ static _Atomic(void *) loader;
 static int fails(const char *kind) {
     static atomic_int calls;
     const char *fault = getenv("VULKAN_FAULT");
-    return fault && strncmp(fault, kind, strlen(kind)) == 0 && ++calls >= strtol(fault + strlen(kind), NULL, 10);
+    return fault && strncmp(fault, kind, strlen(kind)) == 0 && ++calls >= strtol(fault + strlen(kind), nullptr, 10);
 }
 
 static VkResult vkQueueSubmit(VkQueue queue, uint32_t count, const VkSubmitInfo *work, VkFence fence) {
@@ -44,9 +44,9 @@ void *__wrap_dlsym(void *library, const char *name) {
     void *own = strcmp(name, "vkQueueSubmit") == 0                   ? (void *)vkQueueSubmit
                 : strcmp(name, "vkAllocateMemory") == 0              ? (void *)vkAllocateMemory
                 : strcmp(name, "vkGetPhysicalDeviceProperties") == 0 ? (void *)vkGetPhysicalDeviceProperties
-                                                                     : NULL;
+                                                                     : nullptr;
     if (own)
         loader = library;
     return own ? own : __real_dlsym(library, name);
 }
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl*,misc-use-internal-linkage) */

@@ -4,7 +4,6 @@
 #include <locale.h>
 #include <pthread.h>
 #include <stdarg.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -12,7 +11,7 @@ static long count;
 
 static long setting(const char *name) {
     const char *text = getenv(name);
-    return text ? strtol(text, NULL, 10) : 0;
+    return text ? strtol(text, nullptr, 10) : 0;
 }
 
 static bool fails(const void *place) {
@@ -32,27 +31,27 @@ static bool fails(const void *place) {
     return is_chosen;
 }
 
-__attribute__((destructor)) static void report(void) {
+[[gnu::destructor]] static void report(void) {
     if (!getenv("STARVE_AT"))
         printf("allocations: %ld\n", count);
 }
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names */
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*,misc-use-internal-linkage): the linker's names */
 #define WRAP(Type, name, parameters, arguments, failure) \
     Type __real_##name parameters;                       \
     Type __wrap_##name parameters { return fails(__builtin_return_address(0)) ? failure : __real_##name arguments; }
 
-WRAP(void *, malloc, (size_t size), (size), NULL)
-WRAP(void *, calloc, (size_t items, size_t size), (items, size), NULL)
-WRAP(void *, realloc, (void *old, size_t size), (old, size), NULL)
-WRAP(void *, reallocarray, (void *old, size_t items, size_t size), (old, items, size), NULL)
+WRAP(void *, malloc, (size_t size), (size), nullptr)
+WRAP(void *, calloc, (size_t items, size_t size), (items, size), nullptr)
+WRAP(void *, realloc, (void *old, size_t size), (old, size), nullptr)
+WRAP(void *, reallocarray, (void *old, size_t items, size_t size), (old, items, size), nullptr)
 WRAP(int, posix_memalign, (void **memory, size_t step, size_t size), (memory, step, size), ENOMEM)
-WRAP(char *, strdup, (const char *text), (text), NULL)
-WRAP(char *, strndup, (const char *text, size_t size), (text, size), NULL)
-WRAP(char *, realpath, (const char *path, char *whole), (path, whole), NULL)
+WRAP(char *, strdup, (const char *text), (text), nullptr)
+WRAP(char *, strndup, (const char *text, size_t size), (text, size), nullptr)
+WRAP(char *, realpath, (const char *path, char *whole), (path, whole), nullptr)
 WRAP(int, vasprintf, (char **text, const char *format, va_list values), (text, format, values), -1)
-WRAP(FILE *, open_memstream, (char **text, size_t *size), (text, size), NULL)
-WRAP(locale_t, newlocale, (int parts, const char *name, locale_t base), (parts, name, base), NULL)
+WRAP(FILE *, open_memstream, (char **text, size_t *size), (text, size), nullptr)
+WRAP(locale_t, newlocale, (int parts, const char *name, locale_t base), (parts, name, base), nullptr)
 
 int __wrap_asprintf(char **text, const char *format, ...) {
     va_list values;
@@ -61,4 +60,4 @@ int __wrap_asprintf(char **text, const char *format, ...) {
     va_end(values);
     return length;
 }
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl*,misc-use-internal-linkage) */

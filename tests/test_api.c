@@ -48,8 +48,7 @@ static bw_sim *create(const char *devices, bw_wall wall) {
     return sim;
 }
 
-static void slabs_give_the_same_bits(void **state) {
-    (void)state;
+static void slabs_give_the_same_bits(void **) {
     bw_error error;
     for (int wall = BW_WALL_OPEN; wall <= BW_WALL_PERIODIC; wall++) {
         bw_sim *sims[] = {create("cpu", wall), create("cpu,cpu,cpu,cpu,cpu,cpu", wall)};
@@ -67,8 +66,7 @@ static void slabs_give_the_same_bits(void **state) {
     }
 }
 
-static void restored_simulation_goes_on_alike(void **state) {
-    (void)state;
+static void restored_simulation_goes_on_alike(void **) {
     bw_error error;
     char folder[] = P_tmpdir "/billow-api-XXXXXX", path[64];
     assert_non_null(mkdtemp(folder));
@@ -94,8 +92,7 @@ static void restored_simulation_goes_on_alike(void **state) {
     assert_int_equal(remove(path) | remove(folder), 0);
 }
 
-static void written_fields_read_back_outside_solids(void **state) {
-    (void)state;
+static void written_fields_read_back_outside_solids(void **) {
     bw_error error;
     bw_sim *sim = create("cpu,cpu", BW_WALL_SLIP);
     float values[MOST_VALUES], mask[MOST_VALUES], back[MOST_VALUES];
@@ -120,8 +117,7 @@ static void written_fields_read_back_outside_solids(void **state) {
     bw_sim_destroy(sim);
 }
 
-static void bad_arguments_are_refused(void **state) {
-    (void)state;
+static void bad_arguments_are_refused(void **) {
     bw_error error;
     bw_sim *sim = create("cpu", BW_WALL_OPEN);
     float values[MOST_VALUES] = {0, 0, NAN};
@@ -137,14 +133,13 @@ static void bad_arguments_are_refused(void **state) {
     bw_sim_destroy(sim);
 }
 
-static void staged_picture_is_the_direct_one(void **state) {
-    (void)state;
+static void staged_picture_is_the_direct_one(void **) {
     bw_error error;
     bw_sim *sim = create("cpu,cpu", BW_WALL_OPEN);
     bw_renderer *renderer;
     bw_staging *staging;
     uint8_t pixels[4 * WIDTH * HEIGHT];
-    const void *staged = NULL;
+    const void *staged = nullptr;
     assert_ok(bw_sim_advance(sim, &error));
     assert_ok(bw_renderer_create(sim, &renderer, &error));
     assert_ok(bw_staging_create(sim, sizeof pixels, &staging, &error));
@@ -159,8 +154,7 @@ static void staged_picture_is_the_direct_one(void **state) {
     bw_sim_destroy(sim);
 }
 
-static void pairs_give_the_same_bits_as_frames(void **state) {
-    (void)state;
+static void pairs_give_the_same_bits_as_frames(void **) {
     bw_error error;
     bw_sim *whole = create("cpu", BW_WALL_OPEN), *stepped = create("cpu", BW_WALL_OPEN);
     bw_renderer *renderer;
@@ -190,8 +184,7 @@ static void pairs_give_the_same_bits_as_frames(void **state) {
     bw_sim_destroy(stepped);
 }
 
-static void edits_act_on_a_running_simulation(void **state) {
-    (void)state;
+static void edits_act_on_a_running_simulation(void **) {
     bw_error error;
     bw_sim *sim = create("cpu,cpu", BW_WALL_SLIP);
     assert_ok(bw_sim_advance(sim, &error));
@@ -217,8 +210,7 @@ static void edits_act_on_a_running_simulation(void **state) {
     bw_sim_destroy(sim);
 }
 
-static void slice_shows_the_top_of_its_scale_in_a_solid(void **state) {
-    (void)state;
+static void slice_shows_the_top_of_its_scale_in_a_solid(void **) {
     bw_error error;
     bw_sim *sim = create("cpu,cpu,cpu", BW_WALL_SLIP);
     bw_scene scene = *bw_sim_scene(sim);
@@ -281,10 +273,7 @@ static void check_mapping(const char *devices, void (*copy)(float *to, const flo
 
 static void copy_on_host(float *to, const float *from) { *to = *from; }
 
-static void mapped_fields_are_the_simulations_own(void **state) {
-    (void)state;
-    check_mapping("cpu,cpu", copy_on_host);
-}
+static void mapped_fields_are_the_simulations_own(void **) { check_mapping("cpu,cpu", copy_on_host); }
 
 #ifdef BW_TEST_CUDA
 static void copy_by_cuda(float *to, const float *from) {
@@ -292,8 +281,7 @@ static void copy_by_cuda(float *to, const float *from) {
     assert_int_equal(cudaDeviceSynchronize(), cudaSuccess);
 }
 
-static void mapped_fields_are_cuda_pointers(void **state) {
-    (void)state;
+static void mapped_fields_are_cuda_pointers(void **) {
     int count = 0;
     if (cudaGetDeviceCount(&count) != cudaSuccess || count == 0)
         skip();
@@ -310,29 +298,28 @@ typedef struct Shot {
 
 static void *shoot(void *argument) {
     Shot *s = argument;
-    bw_renderer *renderer = NULL;
+    bw_renderer *renderer = nullptr;
     for (int frame = 0; frame < 8 && bw_sim_advance(s->sim, &s->error) == BW_OK;)
         frame++;
     if (bw_renderer_create(s->sim, &renderer, &s->error) == BW_OK && bw_render(renderer, s->pixels, &s->error) == BW_OK)
         bw_sim_read(s->sim, BW_FIELD_DENSITY, s->density, &s->error);
     bw_renderer_destroy(renderer);
     bw_sim_destroy(s->sim);
-    return NULL;
+    return nullptr;
 }
 
-static void simulations_on_two_threads_keep_apart(void **state) {
-    (void)state;
+static void simulations_on_two_threads_keep_apart(void **) {
     static Shot alone[2], together[2];
     pthread_t threads[2];
     for (int k = 0; k < 2; k++) {
-        alone[k].sim = create(NULL, k);
-        together[k].sim = create(NULL, k);
+        alone[k].sim = create(nullptr, k);
+        together[k].sim = create(nullptr, k);
         shoot(&alone[k]);
     }
     for (int k = 0; k < 2; k++)
-        assert_int_equal(pthread_create(&threads[k], NULL, shoot, &together[k]), 0);
+        assert_int_equal(pthread_create(&threads[k], nullptr, shoot, &together[k]), 0);
     for (int k = 0; k < 2; k++) {
-        pthread_join(threads[k], NULL);
+        pthread_join(threads[k], nullptr);
         assert_string_equal(together[k].error.message, "");
         assert_memory_equal(alone[k].pixels, together[k].pixels, sizeof alone->pixels);
         assert_memory_equal(alone[k].density, together[k].density, sizeof alone->density);
@@ -356,5 +343,5 @@ int main(void) {
         cmocka_unit_test(edits_act_on_a_running_simulation),
         cmocka_unit_test(slice_shows_the_top_of_its_scale_in_a_solid),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -23,7 +23,7 @@ TEST(indices_hold) {
     int count;
     assert_ok(bw_choose_devices(getenv("BILLOW_TEST_LARGE"), choices, &count, &error));
     assert_int_equal(count, 2);
-    assert_ok(bw_team_open(&team, choices, count, NULL, &error));
+    assert_ok(bw_team_open(&team, choices, count, nullptr, &error));
     bw_layout layout = bw_layout_make(BW_CELLS, (int[]){SIDE, SIDE, SIDE}, (bool[]){true, true, true},
                                       &(bw_split){2, {0, SIDE / 2, SIDE}});
     bw_array field, kinds;
@@ -31,7 +31,7 @@ TEST(indices_hold) {
     bw_array_create(&team, &kinds, &layout, 1);
 
     /* Every cell is fluid, and each plane holds its own number. */
-    bw_layout words = bw_layout_make(BW_PLAIN, (int[]){(int)layout.plane / 4, 1, SIDE}, NULL, &layout.split);
+    bw_layout words = bw_layout_make(BW_PLAIN, (int[]){(int)layout.plane / 4, 1, SIDE}, nullptr, &layout.split);
     bw_array fours = kinds;
     fours.layout = &words;
     float fluid;
@@ -43,7 +43,7 @@ TEST(indices_hold) {
         bw_fill(&team, 0, plane, (fill_Args){(float)z}, (fill_Fields){&field});
     }
     bw_measure(&team, 0, bw_box_runs(&layout), (measure_Args){0},
-               (measure_Fields){&field, &field, &field, &field, &field, NULL, &kinds});
+               (measure_Fields){&field, &field, &field, &field, &field, nullptr, &kinds});
     double tally[TALLY_SLOTS], cells = pow(SIDE, 3);
     assert_ok(bw_team_collect(&team, tally, &error));
     assert_true(cells > 0x1p31 && tally[SUM_A] == cells * (SIDE - 1) / 2 && tally[PEAK_B] == SIDE - 1);

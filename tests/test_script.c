@@ -203,12 +203,12 @@ TEST(the_way_a_file_was_saved_does_not_matter) {
     REFUSED("no-break space", "return\xc2\xa0{}");
     REFUSED(".lua:2: here", "#!/usr/bin/env billow\nerror('here')");
 
-    const char *const none[] = {NULL};
+    const char *const none[] = {nullptr};
     assert_message(load_bytes("\xff\xfer\0", 4, none), "UTF-16");
     assert_message(load_bytes("\0r\0s", 4, none), "UTF-16");
-    assert_message(bw_script_load(folder, NULL, 0, &script, &error), "cannot read the scene");
+    assert_message(bw_script_load(folder, nullptr, 0, &script, &error), "cannot read the scene");
     unlink(scene_path);
-    assert_message(bw_script_load(scene_path, NULL, 0, &script, &error), "cannot read the scene");
+    assert_message(bw_script_load(scene_path, nullptr, 0, &script, &error), "cannot read the scene");
 }
 
 int main(void) {

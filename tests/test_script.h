@@ -18,8 +18,7 @@ static char scene_path[256];
 static bw_script *script; /* the latest one loaded */
 static bw_error error;
 
-static int make_folder(void **state) {
-    (void)state;
+static int make_folder(void **) {
     if (!mkdtemp(folder))
         return -1;
     /* Longer than the 60 characters that Lua keeps of a file's name. */
@@ -27,17 +26,23 @@ static int make_folder(void **state) {
     return 0;
 }
 
-static int remove_folder(void **state) {
-    (void)state;
+static int remove_folder(void **) {
     bw_script_destroy(script);
     unlink(scene_path);
     return rmdir(folder);
 }
 
+static inline FILE *open_file(const char *path, const char *mode) {
+    FILE *file = fopen(path, mode);
+    if (file)
+        return file;
+    fail_msg("cannot open %s", path);
+    abort(); /* cmocka's failures do not return, but are not declared so */
+}
+
 /* `settings` ends with NULL. */
 static inline bw_status load_bytes(const char *bytes, size_t length, const char *const *settings) {
-    FILE *file = fopen(scene_path, "wb");
-    assert_non_null(file);
+    FILE *file = open_file(scene_path, "wb");
     assert_int_equal(fwrite(bytes, 1, length, file), length);
     assert_int_equal(fclose(file), 0);
     int count = 0;
@@ -74,8 +79,8 @@ static inline void assert_vector(const double *vector, double x, double y, doubl
         fail_msg("{%g, %g, %g} is not {%g, %g, %g}", vector[0], vector[1], vector[2], x, y, z);
 }
 
-#define LOAD(...) load_scene((const char *const[]){__VA_ARGS__, NULL})
-#define REFUSED(part, ...) assert_refused(part, (const char *const[]){__VA_ARGS__, NULL})
-#define TEST(name) static void name(void **state __attribute__((unused)))
+#define LOAD(...) load_scene((const char *const[]){__VA_ARGS__, nullptr})
+#define REFUSED(part, ...) assert_refused(part, (const char *const[]){__VA_ARGS__, nullptr})
+#define TEST(name) static void name(void **)
 
 #endif

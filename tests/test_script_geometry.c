@@ -17,8 +17,7 @@ static void put_file(const char *name, const char *text) {
         assert_int_equal(unlink(path), 0);
         return;
     }
-    FILE *file = fopen(path, "w");
-    assert_non_null(file);
+    FILE *file = open_file(path, "w");
     fputs(text, file);
     assert_int_equal(fclose(file), 0);
 }
@@ -93,11 +92,11 @@ TEST(only_files_with_the_same_connections_share_a_topology) {
     put_file("cloth.10.obj", SQUARE "f 1 2 4\nf 2 3 1\n");
     geometry = geometry_of(LOAD(COLLIDER("mesh('cloth.#.obj')")));
     assert_int_not_equal(bw_script_fingerprint(script), fingerprint);
-    put_file("cloth.10.obj", NULL);
+    put_file("cloth.10.obj", nullptr);
     assert_message(geometry->read(geometry, 2, &remeshed, &error), "cloth.10.obj");
     bw_model_release(&remeshed);
-    put_file("cloth.08.obj", NULL);
-    put_file("cloth.09.obj", NULL);
+    put_file("cloth.08.obj", nullptr);
+    put_file("cloth.09.obj", nullptr);
 }
 
 static bw_script *reloaded(const char *path) {
@@ -117,8 +116,7 @@ TEST(a_file_is_read_once_until_it_changes) {
     assert_true(first->first.count == 2 && scene->emitters[1].body.geometry->first.count == 4);
 
     /* The new text lies in another folder, as the viewer's copy does. */
-    FILE *text = fopen(scene_path, "r");
-    assert_non_null(text);
+    FILE *text = open_file(scene_path, "r");
     char elsewhere[32];
     snprintf(elsewhere, sizeof elsewhere, "/proc/self/fd/%d", fileno(text));
     bw_script *next = reloaded(elsewhere);
@@ -132,7 +130,7 @@ TEST(a_file_is_read_once_until_it_changes) {
     assert_true(geometry_of(bw_script_scene(next))->first.count == 1 && first->first.count == 2);
     assert_int_not_equal(bw_script_fingerprint(next), bw_script_fingerprint(script));
     bw_script_destroy(next);
-    put_file("sheet.obj", NULL);
+    put_file("sheet.obj", nullptr);
 }
 
 TEST(only_what_stays_outside_the_domain_is_refused) {

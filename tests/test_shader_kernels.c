@@ -102,7 +102,7 @@ static void compare(const bw_launch *launch) {
     }
 }
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names */
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*,misc-use-internal-linkage): the linker's names */
 void __real_bw_team_launch(bw_team *team, const bw_call *call, const bw_box *box);
 void __real_bw_driver_execute(bw_driver *driver, const bw_command *command);
 
@@ -122,7 +122,7 @@ void __wrap_bw_driver_execute(bw_driver *driver, const bw_command *command) {
     }
     __real_bw_driver_execute(driver, command);
 }
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl*,misc-use-internal-linkage) */
 
 static void read_and_render(bw_sim *sim) {
     static float values[32 * 32 * 32];

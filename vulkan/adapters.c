@@ -23,7 +23,7 @@ static const char *find_lack(const GladVulkanContext *vk, bw_vk_adapter *a) {
            : !later.bufferDeviceAddress                                                  ? "bufferDeviceAddress"
            : !later.storageBuffer8BitAccess                                              ? "storageBuffer8BitAccess"
            : !(a->more.subgroupSupportedOperations & VK_SUBGROUP_FEATURE_ARITHMETIC_BIT) ? "subgroup arithmetic"
-                                                                                         : NULL;
+                                                                                         : nullptr;
 }
 
 VkResult bw_vk_create_device(const bw_vk_adapters *adapters, int index, VkDevice *device) {
@@ -36,7 +36,7 @@ VkResult bw_vk_create_device(const bw_vk_adapters *adapters, int index, VkDevice
     VkDeviceCreateInfo info = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, &later, .queueCreateInfoCount = 1,
                                .pQueueCreateInfos = &queue,
                                .pEnabledFeatures = &(VkPhysicalDeviceFeatures){.shaderInt64 = true}};
-    return adapters->vk.CreateDevice(a->handle, &info, NULL, device);
+    return adapters->vk.CreateDevice(a->handle, &info, nullptr, device);
 }
 
 /* False if it has no compute queue. */
@@ -73,14 +73,14 @@ bw_status bw_vk_open_adapters(bw_vk_adapters *all, bw_error *error) {
     *all = (bw_vk_adapters){.loader = dlopen("libvulkan.so.1", RTLD_NOW | RTLD_LOCAL)};
     if (!all->loader)
         return bw_fail(error, BW_ERROR_DEVICE, "there is no Vulkan loader; the package libvulkan1 brings it");
-    gladLoadVulkanContextUserPtr(&all->vk, NULL, find, all->loader);
+    gladLoadVulkanContextUserPtr(&all->vk, nullptr, find, all->loader);
     VkApplicationInfo program = {VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = "Billow",
                                  .apiVersion = VK_API_VERSION_1_2};
     VkPhysicalDevice handles[BW_VK_MAX_ADAPTERS];
     uint32_t count = BW_COUNT(handles);
     if (!all->vk.VERSION_1_2 ||
         all->vk.CreateInstance(
-            &(VkInstanceCreateInfo){VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &program}, NULL,
+            &(VkInstanceCreateInfo){VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &program}, nullptr,
             &all->instance) != VK_SUCCESS ||
         all->vk.EnumeratePhysicalDevices(all->instance, &count, handles) < VK_SUCCESS)
         count = 0;
@@ -98,7 +98,7 @@ bw_status bw_vk_open_adapters(bw_vk_adapters *all, bw_error *error) {
 
 void bw_vk_close_adapters(bw_vk_adapters *all) {
     if (all->instance)
-        all->vk.DestroyInstance(all->instance, NULL);
+        all->vk.DestroyInstance(all->instance, nullptr);
 }
 
 /* Of the largest heap on the device. */
@@ -107,7 +107,7 @@ static void find_memory(bw_vk_adapters *all, const bw_vk_adapter *a, bw_device_i
     VkPhysicalDeviceMemoryBudgetPropertiesEXT budget = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT};
     VkPhysicalDeviceMemoryProperties2 memory = {
-        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2, all->vk.EXT_memory_budget ? &budget : NULL, {0}};
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2, all->vk.EXT_memory_budget ? &budget : nullptr, {0}};
     all->vk.GetPhysicalDeviceMemoryProperties2(a->handle, &memory);
     info->memory = 0;
     for (uint32_t k = 0; k < memory.memoryProperties.memoryHeapCount; k++) {

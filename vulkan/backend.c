@@ -32,7 +32,7 @@ static void close_context(bw_context *c) {
         bw_vk_close_pipelines(c);
         while (!LIST_EMPTY(&c->buffers))
             bw_vk_destroy_buffer(c, LIST_FIRST(&c->buffers));
-        c->vk->DestroyDevice(c->device, NULL);
+        c->vk->DestroyDevice(c->device, nullptr);
     }
     bw_vk_close_adapters(&c->adapters);
 }
@@ -41,5 +41,6 @@ static const bw_shader_api api = {sizeof(bw_context), open_context,      close_c
                                   bw_vk_dispatch,     bw_vk_copy,        bw_vk_upload,  bw_vk_download, bw_vk_flush,
                                   bw_vk_finish,       bw_vk_close_tally, bw_vk_collect};
 
+/* NOLINTNEXTLINE(misc-use-internal-linkage): backends.c lists it */
 const bw_backend bw_vulkan_backend = {
     .name = "vulkan", .is_plural = true, .own = &api, .count = count, BW_SHADER_CALLS(BW_SHADER_MEMBER)};

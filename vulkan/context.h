@@ -21,7 +21,7 @@ typedef struct bw_vk_buffer {
 typedef struct bw_vk_launch {
     Range range;
     VkDeviceAddress tally, fields[BW_MAX_FIELDS];
-    _Alignas(256) char args[BW_MAX_ARGS];
+    alignas(256) char args[BW_MAX_ARGS];
 } bw_vk_launch;
 
 /* Batches are recorded and submitted in turn. Each has its part of the launches' buffer. */

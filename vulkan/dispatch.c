@@ -6,7 +6,7 @@
 #include "sim/kernels/all.h"
 #include "vulkan/context.h"
 
-_Static_assert(offsetof(bw_vk_launch, args) == 256, "as in main.glsl");
+static_assert(offsetof(bw_vk_launch, args) == 256, "as in main.glsl");
 
 typedef struct Module {
     const uint32_t *code;
@@ -29,31 +29,31 @@ void bw_vk_open_pipelines(bw_context *c) {
     const VkDescriptorType type = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC;
     VkDescriptorSetLayoutCreateInfo set_layout = {
         VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = 1,
-        .pBindings = &(VkDescriptorSetLayoutBinding){0, type, 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL}};
+        .pBindings = &(VkDescriptorSetLayoutBinding){0, type, 1, VK_SHADER_STAGE_COMPUTE_BIT, nullptr}};
     VkPipelineLayoutCreateInfo layout = {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, .setLayoutCount = 1,
                                          .pSetLayouts = &c->set_layout};
     VkDescriptorPoolCreateInfo pool = {VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, .maxSets = 1, .poolSizeCount = 1,
                                        .pPoolSizes = &(VkDescriptorPoolSize){type, 1}};
-    if (!bw_vk_check(c, vk->CreateDescriptorSetLayout(c->device, &set_layout, NULL, &c->set_layout)) ||
-        !bw_vk_check(c, vk->CreatePipelineLayout(c->device, &layout, NULL, &c->layout)) ||
-        !bw_vk_check(c, vk->CreateDescriptorPool(c->device, &pool, NULL, &c->set_pool)))
+    if (!bw_vk_check(c, vk->CreateDescriptorSetLayout(c->device, &set_layout, nullptr, &c->set_layout)) ||
+        !bw_vk_check(c, vk->CreatePipelineLayout(c->device, &layout, nullptr, &c->layout)) ||
+        !bw_vk_check(c, vk->CreateDescriptorPool(c->device, &pool, nullptr, &c->set_pool)))
         return;
-    VkDescriptorSetAllocateInfo set = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, NULL, c->set_pool, 1,
+    VkDescriptorSetAllocateInfo set = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr, c->set_pool, 1,
                                        &c->set_layout};
     if (!bw_vk_check(c, vk->AllocateDescriptorSets(c->device, &set, &c->set)))
         return;
     VkWriteDescriptorSet write = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, .dstSet = c->set, .descriptorCount = 1,
                                   .descriptorType = type,
                                   .pBufferInfo = &(VkDescriptorBufferInfo){c->launches->name, 0, sizeof(bw_vk_launch)}};
-    vk->UpdateDescriptorSets(c->device, 1, &write, 0, NULL);
+    vk->UpdateDescriptorSets(c->device, 1, &write, 0, nullptr);
 }
 
 void bw_vk_close_pipelines(bw_context *c) {
     for (int k = 0; k < BW_SET_COUNT * BW_MAX_ENTRIES; k++)
-        c->vk->DestroyPipeline(c->device, c->pipelines[k / BW_MAX_ENTRIES][k % BW_MAX_ENTRIES], NULL);
-    c->vk->DestroyDescriptorPool(c->device, c->set_pool, NULL);
-    c->vk->DestroyPipelineLayout(c->device, c->layout, NULL);
-    c->vk->DestroyDescriptorSetLayout(c->device, c->set_layout, NULL);
+        c->vk->DestroyPipeline(c->device, c->pipelines[k / BW_MAX_ENTRIES][k % BW_MAX_ENTRIES], nullptr);
+    c->vk->DestroyDescriptorPool(c->device, c->set_pool, nullptr);
+    c->vk->DestroyPipelineLayout(c->device, c->layout, nullptr);
+    c->vk->DestroyDescriptorSetLayout(c->device, c->set_layout, nullptr);
 }
 
 static void compile(bw_context *c, const bw_launch *launch, VkPipeline *pipeline) {
@@ -71,9 +71,9 @@ static void compile(bw_context *c, const bw_launch *launch, VkPipeline *pipeline
             .pSpecializationInfo = &(VkSpecializationInfo){BW_COUNT(places), places, sizeof constants, constants}}};
     VkShaderModuleCreateInfo code = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = *module->bytes,
                                      .pCode = module->code};
-    if (bw_vk_check(c, c->vk->CreateShaderModule(c->device, &code, NULL, &info.stage.module)))
-        bw_vk_check(c, c->vk->CreateComputePipelines(c->device, VK_NULL_HANDLE, 1, &info, NULL, pipeline));
-    c->vk->DestroyShaderModule(c->device, info.stage.module, NULL);
+    if (bw_vk_check(c, c->vk->CreateShaderModule(c->device, &code, nullptr, &info.stage.module)))
+        bw_vk_check(c, c->vk->CreateComputePipelines(c->device, VK_NULL_HANDLE, 1, &info, nullptr, pipeline));
+    c->vk->DestroyShaderModule(c->device, info.stage.module, nullptr);
 }
 
 void bw_vk_dispatch(bw_context *c, const bw_launch *launch) {

@@ -27,10 +27,10 @@ static bw_vk_buffer *make_buffer(bw_context *c, size_t bytes, VkFlags needed, Vk
     if (bytes > c->adapter->more.maxMemoryAllocationSize)
         bw_fail(c->error, BW_ERROR_DEVICE, "vulkan:%d has buffers of at most %llu MiB, and one of %zu MiB is needed",
                 c->index, (unsigned long long)c->adapter->more.maxMemoryAllocationSize >> 20, bytes >> 20);
-    bw_vk_buffer *b = c->error->status == BW_OK ? calloc(1, sizeof *b) : NULL;
+    bw_vk_buffer *b = c->error->status == BW_OK ? calloc(1, sizeof *b) : nullptr;
     if (!b) {
         bw_vk_check(c, VK_ERROR_OUT_OF_HOST_MEMORY);
-        return NULL;
+        return nullptr;
     }
     LIST_INSERT_HEAD(&c->buffers, b, link);
     VkBufferCreateInfo info = {
@@ -38,26 +38,26 @@ static bw_vk_buffer *make_buffer(bw_context *c, size_t bytes, VkFlags needed, Vk
         .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
                  VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
                  (needed == LOCAL ? VK_BUFFER_USAGE_STORAGE_BUFFER_BIT : VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT)};
-    if (!bw_vk_check(c, vk->CreateBuffer(c->device, &info, NULL, &b->name)))
-        return NULL;
+    if (!bw_vk_check(c, vk->CreateBuffer(c->device, &info, nullptr, &b->name)))
+        return nullptr;
     VkMemoryRequirements needs;
     vk->GetBufferMemoryRequirements(c->device, b->name, &needs);
     VkMemoryAllocateFlagsInfo flags = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
                                        .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
     VkMemoryAllocateInfo memory = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &flags, needs.size,
                                    find_type(c, needs.memoryTypeBits, needed, wished)};
-    if (!bw_vk_check(c, vk->AllocateMemory(c->device, &memory, NULL, &b->memory)) ||
+    if (!bw_vk_check(c, vk->AllocateMemory(c->device, &memory, nullptr, &b->memory)) ||
         !bw_vk_check(c, vk->BindBufferMemory(c->device, b->name, b->memory, 0)) ||
         (needed == MAPPED && !bw_vk_check(c, vk->MapMemory(c->device, b->memory, 0, VK_WHOLE_SIZE, 0, &b->mapped))))
-        return NULL;
+        return nullptr;
     b->address = vk->GetBufferDeviceAddress(
-        c->device, &(VkBufferDeviceAddressInfo){VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, NULL, b->name});
+        c->device, &(VkBufferDeviceAddressInfo){VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr, b->name});
     return b;
 }
 
 void bw_vk_destroy_buffer(bw_context *c, bw_vk_buffer *b) {
-    c->vk->DestroyBuffer(c->device, b->name, NULL);
-    c->vk->FreeMemory(c->device, b->memory, NULL);
+    c->vk->DestroyBuffer(c->device, b->name, nullptr);
+    c->vk->FreeMemory(c->device, b->memory, nullptr);
     LIST_REMOVE(b, link);
     free(b);
 }
@@ -90,7 +90,7 @@ bool bw_vk_open_memory(bw_context *c) {
 
 void bw_vk_copy(bw_context *c, bw_address to, bw_address from, size_t bytes) {
     const bw_vk_buffer *target = to.buffer, *source = from.buffer;
-    VkCommandBuffer commands = bytes ? bw_vk_record(c, VK_PIPELINE_STAGE_TRANSFER_BIT) : NULL;
+    VkCommandBuffer commands = bytes ? bw_vk_record(c, VK_PIPELINE_STAGE_TRANSFER_BIT) : nullptr;
     if (commands)
         c->vk->CmdCopyBuffer(commands, source->name, target->name, 1, &(VkBufferCopy){from.offset, to.offset, bytes});
     if (commands && target->mapped)

@@ -22,11 +22,11 @@ bool bw_vk_open_queue(bw_context *c) {
     VkCommandPoolCreateInfo pool = {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                     .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
                                     .queueFamilyIndex = c->adapter->family};
-    if (!bw_vk_check(c, c->vk->CreateCommandPool(c->device, &pool, NULL, &c->pool)))
+    if (!bw_vk_check(c, c->vk->CreateCommandPool(c->device, &pool, nullptr, &c->pool)))
         return false;
     for (int k = 0; k < BW_VK_BATCHES; k++)
         bw_vk_check(c, c->vk->CreateFence(c->device, &(VkFenceCreateInfo){.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO},
-                                          NULL, &c->fences[k]));
+                                          nullptr, &c->fences[k]));
     VkCommandBufferAllocateInfo buffers = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = c->pool,
                                            .commandBufferCount = BW_VK_BATCHES};
     return bw_vk_check(c, c->vk->AllocateCommandBuffers(c->device, &buffers, c->commands));
@@ -35,8 +35,8 @@ bool bw_vk_open_queue(bw_context *c) {
 void bw_vk_close_queue(bw_context *c) {
     (void)c->vk->DeviceWaitIdle(c->device);
     for (int k = 0; k < BW_VK_BATCHES; k++)
-        c->vk->DestroyFence(c->device, c->fences[k], NULL);
-    c->vk->DestroyCommandPool(c->device, c->pool, NULL);
+        c->vk->DestroyFence(c->device, c->fences[k], nullptr);
+    c->vk->DestroyCommandPool(c->device, c->pool, nullptr);
 }
 
 bool bw_vk_wait(bw_context *c, uint64_t batches) {
@@ -64,9 +64,9 @@ VkCommandBuffer bw_vk_record(bw_context *c, VkPipelineStageFlags stage) {
     if (!c->is_recording && bw_vk_wait(c, c->submitted < BW_VK_BATCHES ? 0 : c->submitted + 1 - BW_VK_BATCHES))
         c->is_recording = bw_vk_check(c, c->vk->BeginCommandBuffer(commands, &begin));
     if (c->error->status != BW_OK)
-        return NULL;
-    VkMemoryBarrier barrier = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, access_of(c->stage), access_of(stage)};
-    c->vk->CmdPipelineBarrier(commands, c->stage, stage, 0, 1, &barrier, 0, NULL, 0, NULL);
+        return nullptr;
+    VkMemoryBarrier barrier = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, access_of(c->stage), access_of(stage)};
+    c->vk->CmdPipelineBarrier(commands, c->stage, stage, 0, 1, &barrier, 0, nullptr, 0, nullptr);
     c->stage = stage == VK_PIPELINE_STAGE_HOST_BIT ? c->stage : stage;
     return commands;
 }

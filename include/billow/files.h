@@ -2,7 +2,7 @@
 #ifndef BILLOW_FILES_H
 #define BILLOW_FILES_H
 
-#include "../billow.h"
+#include "../billow.h" /* NOLINT(misc-header-include-cycle): so that this file can be read alone */
 
 #ifdef __cplusplus
 extern "C" {

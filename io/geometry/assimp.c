@@ -33,25 +33,23 @@ static enum aiReturn seek(struct aiFile *file, size_t offset, enum aiOrigin orig
                                                                                                     : aiReturn_SUCCESS;
 }
 
-static void close_file(struct aiFileIO *system, struct aiFile *file) {
-    (void)system;
+static void close_file(struct aiFileIO *, struct aiFile *file) {
     fclose(((opened *)file)->file);
     free(file);
 }
 
 /* Materials are of no use here, so a broken one cannot matter. */
-static struct aiFile *open_file(struct aiFileIO *system, const char *path, const char *mode) {
-    (void)mode;
+static struct aiFile *open_file(struct aiFileIO *system, const char *path, const char *) {
     struct stat facts;
     const char *extension = strrchr(path, '.');
     if ((extension && strcasecmp(extension, ".mtl") == 0) || stat(path, &facts) != 0 || !S_ISREG(facts.st_mode))
-        return NULL;
+        return nullptr;
     opened *made = malloc(sizeof *made);
-    FILE *file = made ? fopen(path, "rbe") : NULL;
+    FILE *file = made ? fopen(path, "rbe") : nullptr;
     if (!file) {
         *(int *)system->UserData = errno;
         free(made);
-        return NULL;
+        return nullptr;
     }
     char mark[3];
     size_t start = fread(mark, 1, 3, file) == 3 && memcmp(mark, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
@@ -107,10 +105,10 @@ static void gather(gathering *job, const struct aiNode *node, const struct aiMat
 
 static bw_status convert(const struct aiScene *scene, bw_shape shape, bw_model *model, bw_error *error) {
     gathering job = {.scene = scene, .shape = shape};
-    gather(&job, scene->mRootNode, NULL);
+    gather(&job, scene->mRootNode, nullptr);
     BW_TRY(bw_model_reserve(shape, job.count, model, error));
     job.next = model->positions;
-    gather(&job, scene->mRootNode, NULL);
+    gather(&job, scene->mRootNode, nullptr);
 
     /* Some formats repeat a vertex for each face that it is in. */
     for (unsigned i = 0; shape == BW_SHAPE_POINTS && i < scene->mNumMeshes; i++)

@@ -117,13 +117,13 @@ static bw_status finish(bw_status status, bw_geometry **geometry) {
         hash_first(*geometry);
     } else {
         bw_geometry_destroy(*geometry);
-        *geometry = NULL;
+        *geometry = nullptr;
     }
     return status;
 }
 
 bw_status bw_geometry_load(bw_shape shape, const char *path, bw_geometry **geometry, bw_error *error) {
-    *geometry = NULL;
+    *geometry = nullptr;
     if (shape != BW_SHAPE_MESH && shape != BW_SHAPE_VOLUME && shape != BW_SHAPE_POINTS)
         return bw_fail(error, BW_ERROR_INPUT, "%s: only a mesh, a volume or points come from a file", path);
     BW_TRY(start(shape, path, geometry, error));
@@ -132,7 +132,7 @@ bw_status bw_geometry_load(bw_shape shape, const char *path, bw_geometry **geome
 
 bw_status bw_geometry_create(bw_shape shape, const float *positions, int count, bw_geometry **geometry,
                              bw_error *error) {
-    *geometry = NULL;
+    *geometry = nullptr;
     if (shape != BW_SHAPE_MESH && shape != BW_SHAPE_POINTS)
         return bw_fail(error, BW_ERROR_INPUT, "only a mesh or points can be made from positions");
     BW_TRY(start(shape, shape == BW_SHAPE_MESH ? "a list of triangles" : "a list of points", geometry, error));

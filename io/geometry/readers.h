@@ -28,7 +28,7 @@ typedef struct bw_sequence {
     struct bw_numbered {
         long long number;
         char *path;
-    } * files;
+    } *files;
     uint64_t stamp; /* a hash of their sizes and dates */
 } bw_sequence;
 

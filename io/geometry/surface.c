@@ -26,7 +26,7 @@ static int *make_rings(const float *positions, int count) {
     while (slots < 2 * (size_t)count)
         slots *= 2;
     int *firsts = calloc(slots, sizeof *firsts); /* counted from 1 */
-    int *rings = firsts ? calloc((size_t)count, sizeof *rings) : NULL;
+    int *rings = firsts ? calloc((size_t)count, sizeof *rings) : nullptr;
     for (int i = 0; rings && i < count; i++) {
         const float *point = positions + 3 * (size_t)i;
         size_t slot = hash_position(point) & (slots - 1);
@@ -77,8 +77,8 @@ bw_status bw_surface_describe(bw_model *model, bool in_sequence, bw_error *error
     if (!smooth && !in_sequence)
         return BW_OK;
     int corners = 3 * model->count;
-    model->normals = smooth ? malloc(3 * (size_t)corners * sizeof(float)) : NULL;
-    int *rings = smooth && !model->normals ? NULL : make_rings(model->positions, corners);
+    model->normals = smooth ? malloc(3 * (size_t)corners * sizeof(float)) : nullptr;
+    int *rings = smooth && !model->normals ? nullptr : make_rings(model->positions, corners);
     if (!rings)
         return bw_out_of_memory(error);
     for (int corner = 0; corner < corners; corner++) {

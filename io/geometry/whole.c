@@ -41,7 +41,7 @@ static bool read_header(ply *job) {
             job->text = strcmp(words[1], "ascii") == 0;
             job->big_endian = strcmp(words[1], "binary_big_endian") == 0;
         } else if (strcmp(words[0], "element") == 0) {
-            job->columns[job->count++] = (struct column){.rows = strtoll(words[2], NULL, 10)};
+            job->columns[job->count++] = (struct column){.rows = strtoll(words[2], nullptr, 10)};
         } else if (strcmp(words[0], "property") == 0) {
             job->columns[job->count++] =
                 (struct column){0, list ? bytes_of(words[2]) : 0, bytes_of(words[list ? 3 : 1])};
@@ -63,7 +63,8 @@ static bool pass_value(const ply *job, int bytes, uint64_t *length) {
         return found;
     }
     for (int i = 0; i < bytes; i++) {
-        if ((next = getc_unlocked(job->file)) == EOF)
+        next = getc_unlocked(job->file);
+        if (next == EOF)
             return false;
         *length |= (uint64_t)next << 8 * (job->big_endian ? bytes - 1 - i : i);
     }
@@ -111,7 +112,7 @@ static bool is_whole_stl(FILE *file) {
         return true;
     if (fseek(file, size < (long)sizeof tail ? 0 : size - (long)sizeof tail, SEEK_SET) != 0)
         return false;
-    return memmem(tail, fread(tail, 1, sizeof tail, file), "endsolid", strlen("endsolid")) != NULL;
+    return memmem(tail, fread(tail, 1, sizeof tail, file), "endsolid", strlen("endsolid")) != nullptr;
 }
 
 bw_status bw_check_whole(const char *path, const char *extension, bw_error *error) {

@@ -8,7 +8,7 @@
 
 void *bw_compress(const void *data, size_t size, size_t *compressed) {
     ZSTD_CCtx *context = ZSTD_createCCtx();
-    void *result = context ? malloc(ZSTD_compressBound(size)) : NULL;
+    void *result = context ? malloc(ZSTD_compressBound(size)) : nullptr;
     if (result) {
         ZSTD_CCtx_setParameter(context, ZSTD_c_compressionLevel, 1);
         ZSTD_CCtx_setParameter(context, ZSTD_c_checksumFlag, 1);
@@ -18,7 +18,7 @@ void *bw_compress(const void *data, size_t size, size_t *compressed) {
     if (!result || !ZSTD_isError(*compressed))
         return result;
     free(result);
-    return NULL;
+    return nullptr;
 }
 
 bw_status bw_blob_write(const bw_folder *folder, const char *name, const void *data, size_t size, bw_error *error) {

@@ -77,7 +77,7 @@ static bw_status write_field(Writer *w, bw_field field, bw_error *error) {
         status = bw_sim_agree(w->sim, put_planes(w, field, dense, error), error);
     for (int z = dense.first; z < dense.end; z++) {
         free(w->planes[z]);
-        w->planes[z] = NULL;
+        w->planes[z] = nullptr;
     }
     return status;
 }
@@ -90,7 +90,7 @@ static bw_status write_index(const Writer *w, json_t *scene, json_t *run, bw_err
                               sim->pressure_is_useful, "fields", w->fields, "scene", scene, "run", run);
     char *text = json_dumps(index, JSON_COMPACT);
     size_t size = 0;
-    void *packed = text ? bw_compress(text, strlen(text), &size) : NULL;
+    void *packed = text ? bw_compress(text, strlen(text), &size) : nullptr;
     Header header = blank_header;
     header.index_start = w->end;
     header.index_size = size;
@@ -148,7 +148,7 @@ bw_status bw_sim_save(bw_sim *sim, const char *folder, const char *name, bw_erro
     bw_status status = bw_sim_agree(sim, bw_folder_open(&opened, folder, name, error), error);
     json_t *scene = bw_checkpoint_scene(&sim->scene, (int)fmax(sim->scene.time.frames, sim->stats.frame));
     if (status == BW_OK)
-        status = bw_checkpoint_write(sim, &opened, name, scene, NULL, error);
+        status = bw_checkpoint_write(sim, &opened, name, scene, nullptr, error);
     json_decref(scene);
     bw_folder_close(&opened);
     return status;
@@ -162,11 +162,11 @@ static bw_status damaged(const bw_checkpoint *c, bw_error *error) {
 
 /* For the caller to free; NULL if they are not all there. */
 static void *read_bytes(const bw_checkpoint *c, uint64_t start, uint64_t size) {
-    void *bytes = size <= INT_MAX && start <= INT64_MAX / 2 ? malloc(size + 1) : NULL;
+    void *bytes = size <= INT_MAX && start <= INT64_MAX / 2 ? malloc(size + 1) : nullptr;
     if (bytes && pread(fileno(c->file), bytes, size, (off_t)start) == (ssize_t)size)
         return bytes;
     free(bytes);
-    return NULL;
+    return nullptr;
 }
 
 bw_status bw_checkpoint_open(bw_checkpoint *c, const char *path, bw_error *error) {
@@ -181,9 +181,9 @@ bw_status bw_checkpoint_open(bw_checkpoint *c, const char *path, bw_error *error
         return bw_fail(error, BW_ERROR_FILE, "%s is damaged, or from a later version of Billow", path);
     void *packed = read_bytes(c, header.index_start, header.index_size);
     size_t size = packed ? ZSTD_getFrameContentSize(packed, header.index_size) : SIZE_MAX;
-    char *text = size <= MOST_INDEX_BYTES ? malloc(size + 1) : NULL;
+    char *text = size <= MOST_INDEX_BYTES ? malloc(size + 1) : nullptr;
     if (text && ZSTD_decompress(text, size, packed, header.index_size) == size)
-        c->index = json_loadb(text, size, 0, NULL);
+        c->index = json_loadb(text, size, 0, nullptr);
     free(packed);
     free(text);
     bool is_whole =
@@ -200,7 +200,7 @@ void bw_checkpoint_close(bw_checkpoint *c) {
 
 bw_status bw_checkpoint_compare(const bw_checkpoint *c, const bw_scene *scene, bw_changes *changes, bw_error *error) {
     int last_frame = 0;
-    json_t *before = NULL;
+    json_t *before = nullptr;
     if (json_unpack(c->index, "{s{si so}}", "scene", "last_frame", &last_frame, "settings", &before) != 0)
         return damaged(c, error);
     json_t *now = bw_digest_make(scene, last_frame);
@@ -243,7 +243,7 @@ static bw_status read_fields(const bw_checkpoint *c, bw_sim *sim, bw_error *erro
         if (!sizes && (!is_kept || field == BW_FIELD_EXPANSION))
             continue;
         bw_dense dense = bw_dense_of(sim, field);
-        float *values = is_kept ? calloc(dense.values, sizeof *values) : NULL;
+        float *values = is_kept ? calloc(dense.values, sizeof *values) : nullptr;
         bw_status status =
             is_kept && !values ? bw_out_of_memory(error) : read_field(c, sizes, dense, &start, values, error);
         status = bw_sim_agree(sim, status, error);
@@ -278,7 +278,7 @@ bw_status bw_checkpoint_load(const bw_checkpoint *c, const bw_scene *scene, cons
     if (take_up(c, *sim, error) == BW_OK)
         return BW_OK;
     bw_sim_destroy(*sim);
-    *sim = NULL;
+    *sim = nullptr;
     return error->status;
 }
 
@@ -286,7 +286,7 @@ bw_status bw_sim_restore(const bw_scene *scene, const bw_sim_options *options, c
                          bw_error *error) {
     bw_checkpoint c;
     bw_changes changes = {0};
-    *sim = NULL;
+    *sim = nullptr;
     BW_TRY(bw_scene_check(scene, error));
     bw_status status = bw_checkpoint_open(&c, path, error);
     if (status == BW_OK)

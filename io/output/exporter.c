@@ -76,7 +76,7 @@ static bw_status set_up(bw_exporter *e, const bw_claim *claim, bw_error *error) 
 
 bw_status bw_exporter_open(bw_sim *sim, const bw_export_options *options, const bw_claim *claim, bw_exporter **exporter,
                            bw_error *error) {
-    *exporter = NULL;
+    *exporter = nullptr;
     bw_exporter *made = malloc(sizeof *made);
     if (!made)
         return bw_sim_agree(sim, bw_out_of_memory(error), error);
@@ -130,7 +130,7 @@ bw_status bw_exporter_flush(bw_exporter *e, bw_error *error) {
 /* A rank with no part in the file has no staging. */
 static bw_status start_readback(void *user, const bw_series *series, bw_staging *staging, bw_error *error) {
     const bw_exporter *e = user;
-    void *data = staging ? staging->memory : NULL;
+    void *data = staging ? staging->memory : nullptr;
     bw_renderer *renderer = series->kind == BW_FILE_CELL ? e->cell_renderer : e->renderer;
     if (series->kind == BW_FILE_NPY)
         bw_queue_read(e->sim, series->field, data);
@@ -151,7 +151,7 @@ static bw_status queue_files(bw_exporter *e, int number, bw_error *error) {
     for (const bw_series *s = e->series; s < e->series + e->series_count; s++) {
         bw_task task = {&e->folder, s, name_in(e, s, number), stats->frame, .time = stats->time};
         BW_TRY(s->bytes > 0 ? bw_queue_push(e->queue, &task, start_readback, e, error)
-                            : start_readback(e, s, NULL, error));
+                            : start_readback(e, s, nullptr, error));
         e->has_unnamed |= s->joint_tag != 0;
     }
     e->unnamed_number = number;

@@ -7,10 +7,7 @@ bw_status bw_exr_check(bw_error *error) {
     return bw_fail(error, BW_ERROR_INPUT, "this build cannot write EXR files; libtinyexr-dev brings them");
 }
 
-bw_status bw_exr_write(const bw_task *task, bw_error *error) {
-    (void)task;
-    return bw_exr_check(error);
-}
+bw_status bw_exr_write(const bw_task *, bw_error *error) { return bw_exr_check(error); }
 
 #else
 
@@ -37,10 +34,7 @@ enum { CHANNELS = BW_COUNT(channels) };
 
 static const float largest_half = 65504;
 
-bw_status bw_exr_check(bw_error *error) {
-    (void)error;
-    return BW_OK;
-}
+bw_status bw_exr_check(bw_error *) { return BW_OK; }
 
 bw_status bw_exr_write(const bw_task *task, bw_error *error) {
     const int *size = task->series->extent;
@@ -50,7 +44,7 @@ bw_status bw_exr_write(const bw_task *task, bw_error *error) {
         return bw_folder_fail(task->folder, "encode", task->name.text, ENOMEM, error);
     EXRChannelInfo infos[CHANNELS] = {0};
     int given[CHANNELS], stored[CHANNELS];
-    unsigned char *images[CHANNELS], *encoded = NULL;
+    unsigned char *images[CHANNELS], *encoded = nullptr;
     for (int k = 0; k < CHANNELS; k++) {
         const float *pass = bw_pass_in(task->series, task->data, channels[k].pass);
         bool is_depth = channels[k].pass == BW_PASS_DEPTH;
@@ -68,7 +62,7 @@ bw_status bw_exr_write(const bw_task *task, bw_error *error) {
                         .requested_pixel_types = stored,
                         .compression_type = TINYEXR_COMPRESSIONTYPE_ZIP};
     EXRImage image = {.images = images, .width = size[0], .height = size[1], .num_channels = CHANNELS};
-    size_t bytes = SaveEXRImageToMemory(&image, &header, &encoded, NULL);
+    size_t bytes = SaveEXRImageToMemory(&image, &header, &encoded, nullptr);
     bw_status status = bytes > 0 ? bw_folder_write(task->folder, task->name.text, &(bw_bytes){encoded, bytes}, 1, error)
                                  : bw_folder_fail(task->folder, "encode", task->name.text, ENOMEM, error);
     free(encoded);

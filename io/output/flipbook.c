@@ -65,7 +65,7 @@ static bw_status add_frame(const Binder *b, int k, float share, bw_error *error)
     float gap = next > 0 ? (float)(reel->numbers[next] - reel->numbers[next - 1]) : 1;
     const uint8_t *picture = b->data;
     const float *fire = bw_pass_in(reel->series, b->data, BW_PASS_EMISSION);
-    const float *passes[SHEETS] = {NULL, bw_pass_in(reel->series, b->data, BW_PASS_MOTION),
+    const float *passes[SHEETS] = {nullptr, bw_pass_in(reel->series, b->data, BW_PASS_MOTION),
                                    bw_pass_in(reel->series, b->data, BW_PASS_POSITIVE),
                                    bw_pass_in(reel->series, b->data, BW_PASS_NEGATIVE)};
     for (size_t i = 0; i < b->pixels; i++) {

@@ -70,14 +70,14 @@ bw_file_name bw_file_name_make(const char *format, ...) {
 
 FILE *bw_folder_stream(const bw_folder *folder, const char *name, int flags, const char *mode) {
     int file = openat(folder->descriptor, name, flags | O_CLOEXEC, 0666);
-    FILE *stream = file < 0 ? NULL : fdopen(file, mode);
+    FILE *stream = file < 0 ? nullptr : fdopen(file, mode);
     if (file >= 0 && !stream)
         close(file);
     return stream;
 }
 
 bw_status bw_folder_list(const bw_folder *folder, bw_listing *listing, bw_error *error) {
-    listing->count = scandirat(folder->descriptor, ".", &listing->entries, NULL, versionsort);
+    listing->count = scandirat(folder->descriptor, ".", &listing->entries, nullptr, versionsort);
     if (listing->count >= 0)
         return BW_OK;
     *listing = (bw_listing){0};
@@ -108,7 +108,7 @@ static bw_file_name temporary_name(const bw_folder *folder, uint64_t tag) {
 bool bw_folder_is_temporary(const bw_folder *folder, const char *name) {
     size_t tag_offset = strlen(folder->run) + 2;
     return strlen(name) > tag_offset &&
-           strcmp(name, temporary_name(folder, strtoull(name + tag_offset, NULL, 16)).text) == 0;
+           strcmp(name, temporary_name(folder, strtoull(name + tag_offset, nullptr, 16)).text) == 0;
 }
 
 int bw_write_parts(int file, const bw_bytes *parts, int count) {
@@ -147,9 +147,8 @@ typedef struct Parts {
     int count;
 } Parts;
 
-static int put_parts(int file, const void *user, bw_error *error) {
+static int put_parts(int file, const void *user, bw_error *) {
     const Parts *p = user;
-    (void)error;
     return lseek(file, (off_t)p->offset, SEEK_SET) < 0 ? errno : bw_write_parts(file, p->parts, p->count);
 }
 
@@ -158,13 +157,10 @@ bw_status bw_folder_write_at(const bw_folder *folder, const char *name, uint64_t
     return fill_temporary(folder, name, tag, put_parts, &(Parts){offset, parts, count}, error);
 }
 
-static int sync_file(int file, const void *user, bw_error *error) {
-    (void)user, (void)error;
-    return fdatasync(file) == 0 ? 0 : errno;
-}
+static int sync_file(int file, const void *, bw_error *) { return fdatasync(file) == 0 ? 0 : errno; }
 
 bw_status bw_folder_sync(const bw_folder *folder, const char *name, uint64_t tag, bw_error *error) {
-    return fill_temporary(folder, name, tag, sync_file, NULL, error);
+    return fill_temporary(folder, name, tag, sync_file, nullptr, error);
 }
 
 /* Rank 0 leaves a file that every rank must see, or their parts would never meet. */
@@ -174,7 +170,7 @@ bw_status bw_folder_join(const bw_folder *folder, bw_cluster *cluster, uint64_t 
     if (!cluster)
         return status;
     if (status == BW_OK && leads)
-        status = bw_folder_write_at(folder, folder->run, *tag, 0, NULL, 0, error);
+        status = bw_folder_write_at(folder, folder->run, *tag, 0, nullptr, 0, error);
     uint64_t tags[BW_MAX_SLABS];
     BW_TRY(bw_cluster_agree(cluster, status, error));
     BW_TRY(bw_cluster_gather(cluster, tag, tags, sizeof *tag, error));

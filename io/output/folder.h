@@ -28,7 +28,7 @@ bw_status bw_folder_open(bw_folder *folder, const char *path, const char *run, b
 void bw_folder_close(bw_folder *folder);
 
 /* bw_folder_open leaves room in a name for the run's and 40 more characters. */
-bw_file_name bw_file_name_make(const char *format, ...) __attribute__((format(printf, 1, 2)));
+[[gnu::format(printf, 1, 2)]] bw_file_name bw_file_name_make(const char *format, ...);
 
 /* Returns 0 or an errno value. */
 int bw_write_parts(int file, const bw_bytes *parts, int count);

@@ -46,11 +46,11 @@ static size_t start_of_field(const bw_series *series, bw_field field) {
 }
 
 float *bw_pass_in(const bw_series *series, void *data, bw_pass pass) {
-    return data && series->passes >> pass & 1 ? (float *)data + start_of_pass(series, pass) : NULL;
+    return data && series->passes >> pass & 1 ? (float *)data + start_of_pass(series, pass) : nullptr;
 }
 
 float *bw_field_in(const bw_series *series, void *data, bw_field field) {
-    return data && series->fields >> field & 1 ? (float *)data + start_of_field(series, field) : NULL;
+    return data && series->fields >> field & 1 ? (float *)data + start_of_field(series, field) : nullptr;
 }
 
 static bw_status write_png(const bw_task *task, bw_error *error) {

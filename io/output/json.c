@@ -7,7 +7,7 @@
 
 json_t *bw_json_text(const char *bytes) {
     json_t *string = json_string(bytes);
-    char *converted = string ? NULL : malloc(2 * strlen(bytes) + 1);
+    char *converted = string ? nullptr : malloc(2 * strlen(bytes) + 1);
     if (!converted)
         return string;
     size_t size = 0;
@@ -25,7 +25,7 @@ json_t *bw_json_unless(bool failed, json_t *value) {
     if (!failed)
         return value;
     json_decref(value);
-    return NULL;
+    return nullptr;
 }
 
 bool bw_json_set(json_t *object, const char *name, json_t *value) {
@@ -47,10 +47,10 @@ bw_status bw_json_write(const bw_folder *folder, const char *name, json_t *value
 bw_status bw_json_read(const bw_folder *folder, const char *name, bool *exists, json_t **value, bw_error *error) {
     FILE *file = bw_folder_stream(folder, name, O_RDONLY, "r");
     *exists = file;
-    *value = NULL;
+    *value = nullptr;
     if (!file)
         return errno == ENOENT ? BW_OK : bw_folder_fail(folder, "read", name, errno, error);
-    *value = json_loadf(file, 0, NULL);
+    *value = json_loadf(file, 0, nullptr);
     fclose(file);
     return BW_OK;
 }

@@ -42,7 +42,7 @@ static bw_status open_journal(bw_ledger *ledger, bool *alone, bw_error *error) {
 
 static bw_status read_journal(bw_ledger *ledger, bw_error *error) {
     bw_status status = BW_OK;
-    char *name = NULL;
+    char *name = nullptr;
     size_t capacity = 0;
     bool rewound = fseek(ledger->journal, 0, SEEK_SET) == 0;
     while (rewound && status == BW_OK && getdelim(&name, &capacity, '\0', ledger->journal) > 0)
@@ -85,7 +85,7 @@ static const char *find_file(const bw_ledger *ledger, const bw_listing *listing,
             bw_format_of_name(ledger->folder->run, name, &(int){0}) & formats)
             return name;
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Removes the temporaries of killed processes, and the earlier run's files in these formats. The journal then starts
@@ -133,7 +133,7 @@ static bw_status take_over(bw_ledger *ledger, const bw_listing *listing, const b
         return bw_fail(error, BW_ERROR_INPUT,
                        "%s holds a different earlier run of %s; replace it with --overwrite, or choose another folder",
                        folder->path, folder->run);
-    const char *outdated = stale ? find_file(ledger, listing, stale, true) : NULL;
+    const char *outdated = stale ? find_file(ledger, listing, stale, true) : nullptr;
     if (outdated && !claim->overwrite)
         return bw_fail(error, BW_ERROR_INPUT,
                        "%s in %s would not match the new files, since %s; replace such files with --overwrite",

@@ -42,14 +42,14 @@ bw_status bw_file_set_add(json_t *files, const char *name, bw_error *error) {
 
 bool bw_file_set_has(const json_t *files, const char *name) {
     json_t *key = bw_json_text(name);
-    bool found = json_object_get(files, json_string_value(key)) != NULL;
+    bool found = json_object_get(files, json_string_value(key)) != nullptr;
     json_decref(key);
     return found;
 }
 
 static json_t *describe_params(const bw_script *script) {
     int count = 0;
-    const bw_param *params = script ? bw_script_params(script, &count) : NULL;
+    const bw_param *params = script ? bw_script_params(script, &count) : nullptr;
     json_t *object = json_object();
     bool failed = false;
     for (int index = 0; index < count; index++)
@@ -138,7 +138,7 @@ bw_status bw_manifest_add(bw_manifest *manifest, const bw_stats *stats, bw_error
 }
 
 const char *bw_manifest_frames(bw_manifest *manifest) {
-    return fflush(manifest->frames) == 0 ? manifest->frames_text : NULL;
+    return fflush(manifest->frames) == 0 ? manifest->frames_text : nullptr;
 }
 
 bw_status bw_manifest_carry_on(bw_manifest *manifest, const char *frames, bw_error *error) {
@@ -151,7 +151,7 @@ static bw_bytes bytes_of(const char *string) { return (bw_bytes){string, strlen(
 bw_status bw_manifest_write(bw_manifest *manifest, const bw_folder *folder, json_t *files, bw_error *error) {
     double start = bw_milliseconds();
     bw_file_name name = manifest_name(folder);
-    char *list = fflush(manifest->frames) == 0 ? to_text(describe_files(files), JSON_INDENT(2)) : NULL;
+    char *list = fflush(manifest->frames) == 0 ? to_text(describe_files(files), JSON_INDENT(2)) : nullptr;
     if (!list)
         return bw_folder_fail(folder, "write", name.text, ENOMEM, error);
     bw_bytes parts[] = {bytes_of("{"),
@@ -173,7 +173,7 @@ bool bw_manifest_is_due(const bw_manifest *manifest) { return bw_milliseconds() 
 bw_status bw_manifest_read(const bw_folder *folder, bw_earlier_run *earlier, json_t *files, bw_error *error) {
     *earlier = (bw_earlier_run){0};
     bw_file_name name = manifest_name(folder);
-    json_t *root = NULL;
+    json_t *root = nullptr;
     BW_TRY(bw_json_read(folder, name.text, &earlier->exists, &root, error));
     if (!earlier->exists)
         return BW_OK;

@@ -38,7 +38,7 @@ unsigned bw_format_of_name(const char *run, const char *name, int *number) {
     if (!extension || !strstr(name, run))
         return 0;
     const char *before_number = memrchr(name, '.', (size_t)(extension - name));
-    *number = before_number ? (int)strtol(before_number + 1, NULL, 10) : 0;
+    *number = before_number ? (int)strtol(before_number + 1, nullptr, 10) : 0;
     for (bw_file_kind kind = 0; kind < BW_FILE_KINDS; kind++)
         for (bw_field field = 0; field < (kind == BW_FILE_NPY ? BW_FIELD_COUNT : 1); field++)
             if (strcmp(name, bw_name_of(run, kind, field, *number).text) == 0)

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "values are written as they lie in memory");
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "values are written as they lie in memory");
 
 /* The values start at a multiple of 64 bytes. */
 enum { PREAMBLE_SIZE = 10, HEADER_SIZE = 128 - PREAMBLE_SIZE };

@@ -10,13 +10,14 @@
 enum { CHANNELS = 4, FILTER_SUB = 1, DEFLATE_LEVEL = 4 };
 
 /* stb loses these if it then runs out of memory. */
-static _Thread_local unsigned char *compressed;
+static thread_local unsigned char *compressed;
 
 /* Several times as fast as stb's own deflate, with smaller output. */
 static unsigned char *compress_rows(const unsigned char *rows, int size, int *compressed_size) {
+    *compressed_size = 0;
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(DEFLATE_LEVEL);
     if (!compressor)
-        return NULL;
+        return nullptr;
     size_t capacity = libdeflate_zlib_compress_bound(compressor, (size_t)size);
     compressed = malloc(capacity);
     if (compressed)
@@ -40,7 +41,7 @@ bw_status bw_png_write(const bw_folder *folder, const char *name, const int size
     pthread_once(&once, fix_filter);
 
     int bytes = 0;
-    compressed = NULL;
+    compressed = nullptr;
     unsigned char *encoded = stbi_write_png_to_mem(pixels, 0, size[0], size[1], CHANNELS, &bytes);
     if (!encoded) {
         free(compressed);

@@ -69,7 +69,7 @@ static void give_back(void *user) {
     STAILQ_INSERT_HEAD(&loan->queue->pools[loan->job->task.series->kind].idle, loan->job, link);
     pthread_cond_signal(&loan->queue->job_done);
     pthread_mutex_unlock(&loan->queue->mutex);
-    loan->job = NULL;
+    loan->job = nullptr;
 }
 
 /* A dropped job still waits, since the device may be writing to its buffer. */
@@ -80,7 +80,7 @@ static bw_status do_job(bw_queue *queue, Job *job, bool drop, bw_error *error) {
     task.release = give_back;
     task.user = &loan;
     task.flushing = &queue->flushing;
-    bw_status status = bw_staging_wait(job->staging, &(const void *){NULL}, error);
+    bw_status status = bw_staging_wait(job->staging, &(const void *){nullptr}, error);
     if (status == BW_OK && !drop)
         status = task.series->write(&task, error);
     give_back(&loan);
@@ -113,7 +113,7 @@ static void *work(void *argument) {
         pthread_cond_signal(&queue->job_done);
     }
     pthread_mutex_unlock(&queue->mutex);
-    return NULL;
+    return nullptr;
 }
 
 bw_status bw_queue_create(bw_sim *sim, bw_queue **queue, bw_error *error) {
@@ -142,7 +142,7 @@ void bw_queue_destroy(bw_queue *queue) {
     pthread_cond_broadcast(&queue->job_added);
     pthread_mutex_unlock(&queue->mutex);
     for (int worker = 0; worker < queue->worker_count; worker++)
-        pthread_join(queue->workers[worker], NULL);
+        pthread_join(queue->workers[worker], nullptr);
 
     for (int pool = 0; pool < BW_COUNT(queue->pools); pool++) {
         for (Job *job; (job = take_first(&queue->pools[pool].idle));) {
@@ -176,17 +176,17 @@ static bw_status acquire_job(bw_queue *queue, Pool *pool, size_t bytes, Job **jo
         pthread_cond_wait(&queue->job_done, &queue->mutex);
     int cause = 0;
     if (queue->unfinished >= queue->worker_count && queue->worker_count < queue->most_workers) {
-        cause = pthread_create(&queue->workers[queue->worker_count], NULL, work, queue);
+        cause = pthread_create(&queue->workers[queue->worker_count], nullptr, work, queue);
         queue->worker_count += cause == 0;
     }
-    *job = cause ? NULL : take_first(&pool->idle);
+    *job = cause ? nullptr : take_first(&pool->idle);
     pthread_mutex_unlock(&queue->mutex);
     if (cause)
         return bw_fail(error, BW_ERROR_DEVICE, "cannot start a thread to write files: %s", strerror(cause));
     if (*job)
         return BW_OK;
 
-    bw_staging *staging = NULL;
+    bw_staging *staging = nullptr;
     BW_TRY(bw_staging_create(queue->sim, bytes, &staging, error));
     *job = calloc(1, sizeof **job);
     if (!*job) {
@@ -200,7 +200,7 @@ static bw_status acquire_job(bw_queue *queue, Pool *pool, size_t bytes, Job **jo
 
 bw_status bw_queue_push(bw_queue *queue, const bw_task *task, bw_fill_fn *fill, void *user, bw_error *error) {
     Pool *pool = &queue->pools[task->series->kind];
-    Job *job = NULL;
+    Job *job = nullptr;
     bw_status status = acquire_job(queue, pool, buffer_bytes(task->series), &job, error);
     if (!job)
         return status;

@@ -40,7 +40,7 @@ bw_status bw_exporter_checkpoint(bw_exporter *e, bw_error *error) {
         e->scene = bw_checkpoint_scene(&sim->scene,
                                        (int)fmax(bw_last_wanted(&sim->scene, &e->options), sim->scene.time.frames));
     BW_TRY(bw_sim_agree(sim, e->leads ? bw_ledger_note(&e->ledger, name.text, error) : status, error));
-    json_t *run = e->leads ? describe_run(e) : NULL;
+    json_t *run = e->leads ? describe_run(e) : nullptr;
     status = bw_checkpoint_write(sim, &e->folder, name.text, e->scene, run, error);
     json_decref(run);
     BW_TRY(status);
@@ -73,7 +73,7 @@ static void tell(const Search *s, const char *first, const char *second) {
 
 static bw_status list_candidates(Search *s, bw_error *error) {
     bw_listing listing;
-    BW_TRY(bw_manifest_read(&s->folder, &s->earlier, NULL, error));
+    BW_TRY(bw_manifest_read(&s->folder, &s->earlier, nullptr, error));
     BW_TRY(bw_book_of(s->scene, s->options, &s->book, error));
     BW_TRY(bw_folder_list(&s->folder, &listing, error));
     int count = 0;
@@ -195,8 +195,8 @@ bw_status bw_exporter_resume(const bw_scene *scene, const bw_sim_options *sim_op
                              bw_sim **sim, bw_exporter **exporter, bw_error *error) {
     Search s = {scene, sim_options, options, bw_cluster_rank(sim_options->cluster) == 0,
                 .claim.overwrite = options->overwrite};
-    *sim = NULL;
-    *exporter = NULL;
+    *sim = nullptr;
+    *exporter = nullptr;
     BW_TRY(bw_scene_check(scene, error));
     bw_status status = find_checkpoint(&s, sim, error);
     bool resumes = *sim;
@@ -211,8 +211,8 @@ bw_status bw_exporter_resume(const bw_scene *scene, const bw_sim_options *sim_op
     if (status != BW_OK) {
         bw_exporter_destroy(*exporter);
         bw_sim_destroy(*sim);
-        *exporter = NULL;
-        *sim = NULL;
+        *exporter = nullptr;
+        *sim = nullptr;
     }
     return status;
 }
@@ -223,8 +223,8 @@ static bool has_everything(const bw_folder *folder, const bw_scene *scene, const
     bw_earlier_run earlier;
     bw_series series[BW_MAX_SERIES];
     int count = bw_series_list(scene, series), last = bw_last_wanted(scene, options);
-    bool has = bw_manifest_read(folder, &earlier, NULL, &(bw_error){0}) == BW_OK && earlier.exists && options->script &&
-               strcmp(earlier.fingerprint.text, bw_fingerprint_of(scene, options).text) == 0 &&
+    bool has = bw_manifest_read(folder, &earlier, nullptr, &(bw_error){0}) == BW_OK && earlier.exists &&
+               options->script && strcmp(earlier.fingerprint.text, bw_fingerprint_of(scene, options).text) == 0 &&
                earlier.last_frame == last;
     for (int frame = 0; frame <= last && has; frame++)
         for (int k = 0; k < count && has && bw_is_wanted(scene, options, frame); k++)

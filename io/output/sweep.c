@@ -25,13 +25,13 @@ static json_t *describe_variant(const bw_sweep *sweep, const bw_variant *variant
         failed |= json_array_append_new(command, bw_json_text(*word)) != 0;
     const char *status = variant->is_finished ? "finished" : variant->failure ? "failed" : "unfinished";
     return json_pack("{so so ss so* so}", "folder", bw_json_text(variant->folder), "settings", settings, "status",
-                     status, "error", variant->failure ? bw_json_text(variant->failure) : NULL, "command",
+                     status, "error", variant->failure ? bw_json_text(variant->failure) : nullptr, "command",
                      bw_json_unless(failed, command));
 }
 
 static bw_status write_index(const bw_folder *folder, const bw_sweep *sweep, const char *sheet, bw_error *error) {
     bw_file_name name = bw_file_name_make("%s.sweep.json", folder->run);
-    json_t *old = NULL;
+    json_t *old = nullptr;
     bool exists = false;
     BW_TRY(bw_json_read(folder, name.text, &exists, &old, error));
     bool is_own = json_is_array(json_object_get(old, "variants"));
@@ -66,7 +66,7 @@ static void write_text(const Sheet *sheet, int left, int top, const char *text) 
         if ((*text & 0xc0) != 0x80)
             plain[length++] = (char)(*text >= ' ' && *text <= '~' ? *text : '?');
     float quads[LONGEST_LABEL * 16][4][4];
-    int count = stb_easy_font_print(0, 0, plain, NULL, quads, sizeof quads), scale = sheet->lettering;
+    int count = stb_easy_font_print(0, 0, plain, nullptr, quads, sizeof quads), scale = sheet->lettering;
     for (int k = 0; k < count; k++)
         for (int y = (int)quads[k][0][1] * scale; y < (int)quads[k][2][1] * scale; y++)
             for (int x = (int)quads[k][0][0] * scale; x < (int)quads[k][2][0] * scale && x < sheet->picture[0]; x++)

@@ -39,7 +39,7 @@ static bool succeeds(pid_t child) {
 
 bw_status bw_video_check(bw_error *error) {
     pid_t child;
-    int cause = spawn((const char *[]){"ffmpeg", "-version", NULL}, -1, -1, -1, &child);
+    int cause = spawn((const char *[]){"ffmpeg", "-version", nullptr}, -1, -1, -1, &child);
     if (cause || !succeeds(child))
         return bw_fail(error, BW_ERROR_INPUT, "mp4 needs the program ffmpeg, which the package ffmpeg brings: %s",
                        cause ? strerror(cause) : "it fails to start");
@@ -81,7 +81,7 @@ static int encode_with(const bw_reel *reel, int file, int messages, const int so
         "ffmpeg", "-v", "error", "-xerror", "-f", "image2pipe", "-c:v", "png", "-framerate", rate.text, "-i", "pipe:0",
         "-vf", filters, "-c:v", "libx264", "-crf", "16", "-threads", "8",
         "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1",
-        "-movflags", "+faststart", "-f", "mp4", "-y", "file:/proc/self/fd/1", NULL};
+        "-movflags", "+faststart", "-f", "mp4", "-y", "file:/proc/self/fd/1", nullptr};
     /* clang-format on */
     pid_t child;
     int cause = spawn(words, sockets[0], file, messages, &child);

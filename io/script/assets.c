@@ -28,12 +28,12 @@ typedef struct making {
 } making;
 
 static shared *find(const bw_script *script, bw_shape shape, const void *table, const char *path) {
-    for (const bw_asset *asset = script ? script->assets : NULL; asset; asset = asset->next) {
+    for (const bw_asset *asset = script ? script->assets : nullptr; asset; asset = asset->next) {
         const bw_geometry *geometry = asset->shared->geometry;
         if (geometry->shape == shape && asset->table == table && (table || strcmp(geometry->name, path) == 0))
             return asset->shared;
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Lists a geometry, or an empty place for one, as the script's. */
@@ -54,11 +54,11 @@ static shared *keep(lua_State *lua, bw_script *script, shared *existing, const v
 static shared *from_file(lua_State *lua, making *job) {
     const char *name = lua_tostring(lua, -1);
     const char *path = lua_pushfstring(lua, "%s%s", name[0] == '/' ? "" : job->script->folder, name);
-    shared *found = find(job->script, job->body->shape, NULL, path);
+    shared *found = find(job->script, job->body->shape, nullptr, path);
     if (found)
         return found;
-    found = find(job->earlier, job->body->shape, NULL, path);
-    found = keep(lua, job->script, found && bw_geometry_is_current(found->geometry) ? found : NULL, NULL);
+    found = find(job->earlier, job->body->shape, nullptr, path);
+    found = keep(lua, job->script, found && bw_geometry_is_current(found->geometry) ? found : nullptr, nullptr);
     if (!found->geometry)
         job->status = bw_geometry_load(job->body->shape, path, &found->geometry, &job->error);
     return found;
@@ -72,7 +72,7 @@ static shared *from_table(lua_State *lua, making *job, const char *path) {
     int count;
     const float *positions =
         (job->body->shape == BW_SHAPE_MESH ? bw_push_triangles : bw_push_points)(lua, path, &count);
-    found = keep(lua, job->script, NULL, table);
+    found = keep(lua, job->script, nullptr, table);
     job->status = bw_geometry_create(job->body->shape, positions, count, &found->geometry, &job->error);
     return found;
 }
@@ -116,7 +116,7 @@ static bool is_animated(bw_script *script, const bw_body *body) {
 void bw_refuse_lost_assets(lua_State *lua, bw_script *script) {
     bw_grid grid = bw_domain_grid(&script->scene.domain);
     for (const bw_binding *binding = script->bindings; binding; binding = binding->next) {
-        const bw_body *body = binding->role == BW_ROLE_GEOMETRY ? body_of(script, binding) : NULL;
+        const bw_body *body = binding->role == BW_ROLE_GEOMETRY ? body_of(script, binding) : nullptr;
         bw_error error;
         if (body && !is_animated(script, body) && bw_check_reach(body, &grid, &error) != BW_OK)
             bw_raise(lua, "%.*s: %s", (int)strcspn(binding->path, "."), binding->path, error.message);

@@ -136,7 +136,7 @@ static bw_status sample(void *user, bw_field field, const double first[3], doubl
                        bw_field_name(field));
     bw_script *twin;
     BW_TRY(bw_borrow_twin(script, &twin, error));
-    sampling job = {twin->initial[field], field, {first[0], first[1], first[2]}, spacing, count, NULL};
+    sampling job = {twin->initial[field], field, {first[0], first[1], first[2]}, spacing, count, nullptr};
     job.values = values;
     bw_status status = bw_sandbox_run(&twin->sandbox, sample_row, &job, error);
     if (status != BW_OK)

@@ -46,7 +46,7 @@ static void put_numbers(Digest *d, const char *path, const double *v, int count)
         count == 3     ? json_pack("[fff]", v[0], v[1], v[2])
         : isfinite(*v) ? json_real(*v)
                        : json_string("never"));
-    Leaf *leaves = d->failed         ? NULL
+    Leaf *leaves = d->failed         ? nullptr
                    : d->count % 1024 ? d->leaves
                                      : reallocarray(d->leaves, d->count + 1024, sizeof *leaves);
     d->failed |= !leaves;
@@ -87,7 +87,7 @@ static void walk(Digest *d, const bw_place *place) {
     }
     put_value(d, place);
     const bw_record *record = bw_place_record(place);
-    for (const bw_key *key = record ? record->keys : NULL; key && key->name; key++) {
+    for (const bw_key *key = record ? record->keys : nullptr; key && key->name; key++) {
         bw_place member = bw_key_place(place, key);
         walk(d, &member);
     }
@@ -158,7 +158,7 @@ json_t *bw_digest_make(const bw_scene *scene, int last_frame) {
     free(d.leaves);
     if (d.failed)
         json_decref(d.object);
-    return d.failed ? NULL : d.object;
+    return d.failed ? nullptr : d.object;
 }
 
 static bool starts(const char *text, const char *start) { return strncmp(text, start, strlen(start)) == 0; }

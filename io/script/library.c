@@ -16,10 +16,7 @@ static const char *const withheld[] = {
 
 /* ---- Replacements ---- */
 
-static int print_nothing(lua_State *lua) {
-    (void)lua;
-    return 0;
-}
+static int print_nothing(lua_State *) { return 0; }
 
 /* Calls the function at `slot` with the values above it. A passed limit is raised again. */
 static bool try_call(lua_State *lua, int slot) {
@@ -31,7 +28,7 @@ static bool try_call(lua_State *lua, int slot) {
 
 /* Returns the outcome, which replaces the first value on the stack, and all above it. */
 static int return_outcome(lua_State *lua, bool succeeded) {
-    luaL_checkstack(lua, 1, NULL);
+    luaL_checkstack(lua, 1, nullptr);
     lua_pushboolean(lua, succeeded);
     lua_replace(lua, 1);
     return lua_gettop(lua);
@@ -155,16 +152,16 @@ typedef struct change {
 } change;
 
 static const change changes[] = {
-    {"_G", "print", print_nothing, NULL},    {"_G", "pcall", safe_pcall, NULL},
-    {"_G", "xpcall", safe_xpcall, NULL},     {"_G", "pairs", bw_lua_pairs, NULL},
-    {"_G", "next", bw_lua_next, NULL},       {"_G", "tostring", NULL, hide_addresses},
-    {"math", "random", bw_lua_random, NULL}, {"math", "randomseed", bw_lua_randomseed, NULL},
-    {"string", "dump", NULL, NULL},          {"string", "format", NULL, guard_format},
-    {"string", "rep", NULL, guard_rep},      {"string", "find", NULL, guard_find},
-    {"string", "match", NULL, guard_match},  {"string", "gmatch", NULL, guard_match},
-    {"string", "gsub", NULL, guard_gsub},    {"table", "sort", bw_lua_sort, NULL},
-    {"table", "insert", NULL, guard_insert}, {"table", "remove", NULL, guard_remove},
-    {"table", "concat", NULL, guard_concat}, {"table", "move", NULL, guard_move},
+    {"_G", "print", print_nothing, nullptr},    {"_G", "pcall", safe_pcall, nullptr},
+    {"_G", "xpcall", safe_xpcall, nullptr},     {"_G", "pairs", bw_lua_pairs, nullptr},
+    {"_G", "next", bw_lua_next, nullptr},       {"_G", "tostring", nullptr, hide_addresses},
+    {"math", "random", bw_lua_random, nullptr}, {"math", "randomseed", bw_lua_randomseed, nullptr},
+    {"string", "dump", nullptr, nullptr},       {"string", "format", nullptr, guard_format},
+    {"string", "rep", nullptr, guard_rep},      {"string", "find", nullptr, guard_find},
+    {"string", "match", nullptr, guard_match},  {"string", "gmatch", nullptr, guard_match},
+    {"string", "gsub", nullptr, guard_gsub},    {"table", "sort", bw_lua_sort, nullptr},
+    {"table", "insert", nullptr, guard_insert}, {"table", "remove", nullptr, guard_remove},
+    {"table", "concat", nullptr, guard_concat}, {"table", "move", nullptr, guard_move},
 };
 
 /* Upvalues: the library's function and its place in `changes`. */
@@ -218,7 +215,7 @@ bool bw_push_global_hint(lua_State *lua, const char *message) {
     lua_pushglobaltable(lua);
     for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1))
         if (lua_type(lua, -2) == LUA_TSTRING)
-            bw_nearest_offer(&nearest, NULL, lua_tostring(lua, -2));
+            bw_nearest_offer(&nearest, nullptr, lua_tostring(lua, -2));
     lua_pop(lua, 1);
     if (!nearest.name || nearest.distance > (int)strlen(name) / 3)
         return false;

@@ -5,7 +5,7 @@
 
 /* Entries are counted and not sorted as bw_list_length does, since there may be very many. */
 static int long_list_length(lua_State *lua, const char *path) {
-    if (!bw_is_table(lua, -1, NULL) || lua_rawlen(lua, -1) == 0 || lua_rawlen(lua, -1) > BW_MAX_TRIANGLES)
+    if (!bw_is_table(lua, -1, nullptr) || lua_rawlen(lua, -1) == 0 || lua_rawlen(lua, -1) > BW_MAX_TRIANGLES)
         bw_mismatch(lua, -1, path, "a list that is not empty");
     return (int)lua_rawlen(lua, -1);
 }

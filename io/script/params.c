@@ -9,9 +9,9 @@ enum { NAME = 1, VALUE, OPTIONS };
 const char *bw_setting_value(const char *setting, const char *name) {
     size_t length = strlen(name);
     if (strncmp(setting, name, length) != 0)
-        return NULL;
+        return nullptr;
     setting += length + strspn(setting + length, " ");
-    return setting[0] == '=' ? setting + 1 : NULL;
+    return setting[0] == '=' ? setting + 1 : nullptr;
 }
 
 /* The string at `index`, kept from the collector for good. */
@@ -42,7 +42,7 @@ static void read_options(lua_State *lua, bw_param *param, const char *label) {
     luaL_checktype(lua, OPTIONS, LUA_TTABLE);
     lua_Integer count = bw_push_sorted_keys(lua, OPTIONS);
     for (lua_Integer i = 1; i <= count; i++) {
-        const char *key = lua_rawgeti(lua, -1, i) == LUA_TSTRING ? lua_tostring(lua, -1) : NULL;
+        const char *key = lua_rawgeti(lua, -1, i) == LUA_TSTRING ? lua_tostring(lua, -1) : nullptr;
         if (!key)
             bw_raise(lua, "%s: its limits need keys, as in { min = 0, max = 1 }", label);
         if (strcmp(key, "min") != 0 && strcmp(key, "max") != 0)
@@ -99,7 +99,7 @@ static void apply_settings(lua_State *lua, bw_script *script, bw_param *param, c
             bw_push_parsed(lua, text, param->type == BW_PARAM_VECTOR ? 3 : 1);
         lua_replace(lua, VALUE);
         read_value(lua, param, label);
-        script->applying = NULL;
+        script->applying = nullptr;
     }
 }
 

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-__attribute__((format(printf, 2, 3))) static void extend_path(bw_place *place, const char *format, ...) {
+[[gnu::format(printf, 2, 3)]] static void extend_path(bw_place *place, const char *format, ...) {
     size_t length = strlen(place->path);
     va_list arguments;
     va_start(arguments, format);
@@ -33,7 +33,7 @@ const bw_record *bw_place_record(const bw_place *place) {
     case BW_KIND_WALL:
         return place->record;
     default:
-        return NULL;
+        return nullptr;
     }
 }
 
@@ -43,7 +43,7 @@ bw_place bw_key_place(const bw_place *table, const bw_key *key) {
     place.kind = key->kind;
     place.record = key->record;
     place.target = (char *)table->target + key->offset;
-    place.given = key->given ? (bool *)((char *)table->target + key->given) : NULL;
+    place.given = key->given ? (bool *)((char *)table->target + key->given) : nullptr;
     place.motion = motion == BW_MOTION_INHERITED ? table->motion : motion;
     extend_path(&place, "%s%s", bw_dot_after(table), key->name);
     return place;

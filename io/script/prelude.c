@@ -27,7 +27,7 @@ static int make_tagged(lua_State *lua) {
     const bw_record *record = lua_touserdata(lua, lua_upvalueindex(1));
     if (lua_gettop(lua) == 0)
         lua_newtable(lua);
-    if (lua_gettop(lua) > 1 || !(bw_is_table(lua, 1, NULL) || bw_is_table(lua, 1, record->tag)))
+    if (lua_gettop(lua) > 1 || !(bw_is_table(lua, 1, nullptr) || bw_is_table(lua, 1, record->tag)))
         bw_raise(lua, "%s takes one table, as in %s{ %s = 2 }", record->name, record->name, record->keys[0].name);
     return tag_table(lua, record->tag);
 }

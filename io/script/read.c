@@ -15,7 +15,8 @@ static void read_entries(lua_State *lua, const bw_place *list) {
 }
 
 static bool is_list_of(lua_State *lua, const bw_place *place, int length) {
-    return bw_is_table(lua, -1, NULL) && luaL_len(lua, -1) == length && bw_list_length(lua, -1, place->path) == length;
+    return bw_is_table(lua, -1, nullptr) && luaL_len(lua, -1) == length &&
+           bw_list_length(lua, -1, place->path) == length;
 }
 
 static void read_moving(lua_State *lua, const bw_place *place, bw_form form) {
@@ -75,7 +76,7 @@ static int to_choice(lua_State *lua, const char *path, const char *const *choice
 static void read_geometry(lua_State *lua, const bw_place *place) {
     const bw_body *body = (const bw_body *)((char *)place->target - offsetof(bw_body, geometry));
     bool named = lua_type(lua, -1) == LUA_TSTRING && lua_tostring(lua, -1)[0];
-    if (!named && (body->shape == BW_SHAPE_VOLUME || !bw_is_table(lua, -1, NULL)))
+    if (!named && (body->shape == BW_SHAPE_VOLUME || !bw_is_table(lua, -1, nullptr)))
         bw_mismatch(lua, -1, place->path, "the name of a file");
     bw_bind(lua, place, BW_FORM_NUMBER);
 }
@@ -234,7 +235,7 @@ static void read_objects(lua_State *lua, const bw_place *place) {
 
 void bw_read(lua_State *lua, const bw_place *place) {
     int below = lua_gettop(lua) - 1;
-    luaL_checkstack(lua, LUA_MINSTACK, NULL);
+    luaL_checkstack(lua, LUA_MINSTACK, nullptr);
     switch (place->kind) {
     case BW_KIND_NUMBER:
         read_numbers(lua, place, BW_FORM_NUMBER);

@@ -33,10 +33,10 @@ static void *allocate(void *user, void *block, size_t old_size, size_t size) {
     if (size == 0) {
         free(block);
         sandbox->bytes -= held;
-        return NULL;
+        return nullptr;
     }
     if (size > held && !may_grow(sandbox, size - held, !block && old_size == LUA_TSTRING))
-        return NULL;
+        return nullptr;
     void *moved = realloc(block, size);
     if (moved)
         sandbox->bytes = sandbox->bytes - held + size;
@@ -78,10 +78,7 @@ void bw_sandbox_spend(lua_State *lua, double instructions) {
     }
 }
 
-static void count_instructions(lua_State *lua, lua_Debug *event) {
-    (void)event;
-    bw_sandbox_spend(lua, HOOK_INSTRUCTIONS);
-}
+static void count_instructions(lua_State *lua, lua_Debug *) { bw_sandbox_spend(lua, HOOK_INSTRUCTIONS); }
 
 void bw_sandbox_allow(bw_sandbox *sandbox, int instructions) {
     sandbox->allowed = instructions;
@@ -101,7 +98,7 @@ void bw_raise(lua_State *lua, const char *format, ...) {
     va_end(arguments);
     lua_pushstring(lua, message);
     lua_error(lua);
-    __builtin_unreachable();
+    unreachable();
 }
 
 void bw_explain(bw_error *error, const char *format, ...) {
@@ -221,21 +218,18 @@ void bw_sandbox_compile(lua_State *lua, const char *text, size_t length) {
     lua_error(lua);
 }
 
-static void open_library(lua_State *lua, void *data) {
-    (void)data;
-    bw_open_library(lua);
-}
+static void open_library(lua_State *lua, void *) { bw_open_library(lua); }
 
 bw_status bw_sandbox_open(bw_sandbox *sandbox, const char *path, int64_t seed, bw_error *error) {
-    *sandbox = (bw_sandbox){.path = path, .seed = (uint64_t)seed, .locale = newlocale(LC_ALL_MASK, "C", NULL)};
-    bw_random_restart(sandbox, 0, NULL, 0);
-    sandbox->lua = sandbox->locale ? lua_newstate(allocate, sandbox) : NULL;
+    *sandbox = (bw_sandbox){.path = path, .seed = (uint64_t)seed, .locale = newlocale(LC_ALL_MASK, "C", nullptr)};
+    bw_random_restart(sandbox, 0, nullptr, 0);
+    sandbox->lua = sandbox->locale ? lua_newstate(allocate, sandbox) : nullptr;
     if (!sandbox->lua) {
         sandbox->halt = BW_HALT_HOST_MEMORY;
         return report(sandbox, error);
     }
     *(bw_sandbox **)lua_getextraspace(sandbox->lua) = sandbox;
-    return bw_sandbox_run(sandbox, open_library, NULL, error);
+    return bw_sandbox_run(sandbox, open_library, nullptr, error);
 }
 
 void bw_sandbox_close(bw_sandbox *sandbox) {

@@ -61,10 +61,10 @@ void bw_sandbox_spend(lua_State *lua, double instructions);
 /* Pushes the text as a function. */
 void bw_sandbox_compile(lua_State *lua, const char *text, size_t length);
 
-_Noreturn void bw_raise(lua_State *lua, const char *format, ...) __attribute__((format(printf, 2, 3)));
+[[noreturn, gnu::format(printf, 2, 3)]] void bw_raise(lua_State *lua, const char *format, ...);
 
 /* Adds to the message that a failed bw_sandbox_run left. */
-void bw_explain(bw_error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
+[[gnu::format(printf, 2, 3)]] void bw_explain(bw_error *error, const char *format, ...);
 
 /* ---- library.c ---- */
 

@@ -11,7 +11,7 @@
 /* ---- Objects and forces ---- */
 
 /* Each starts with its body, so the body's keys need no further offset. */
-_Static_assert(offsetof(bw_emitter, body) + offsetof(bw_collider, body) + offsetof(bw_force, body) == 0, "body first");
+static_assert(offsetof(bw_emitter, body) + offsetof(bw_collider, body) + offsetof(bw_force, body) == 0, "body first");
 
 #define SHAPE_KEY .name = "shape", .kind = BW_KIND_SHAPE
 #define PLACING_KEYS                                                                                     \
@@ -32,8 +32,7 @@ static const bw_key torus_keys[] = {
 static const bw_key file_keys[] = {{FILE_KEY}, {0}};
 static const bw_key points_keys[] = {{FILE_KEY}, {KEY(bw_body, radius, NUMBER)}, {0}};
 
-#define SHAPE(name, keys, usage) \
-    { keys, BW_MOTION_INHERITED, #name, #name "(...)", usage }
+#define SHAPE(name, keys, usage) {keys, BW_MOTION_INHERITED, #name, #name "(...)", usage}
 const bw_record bw_shape_records[] = {
     [BW_SHAPE_SPHERE] = SHAPE(sphere, sphere_keys, "one radius, as in sphere(0.1)"),
     [BW_SHAPE_BOX] = SHAPE(box, box_keys, "one list of sides, as in box{0.4, 0.1, 0.4}"),
@@ -86,8 +85,7 @@ static const bw_key vortex_keys[] = {FORCE_KEYS, {KEY(bw_force, axis, VECTOR)}, 
 static const bw_key radial_keys[] = {FORCE_KEYS, {KEY(bw_force, radius, NUMBER)}, {0}};
 static const bw_key drag_keys[] = {FORCE_KEYS, {0}};
 
-#define TAGGED(name, keys) \
-    { keys, BW_MOTION_TIME, #name, #name "{...}", NULL }
+#define TAGGED(name, keys) {keys, BW_MOTION_TIME, #name, #name "{...}", nullptr}
 const bw_record bw_force_records[] = {
     [BW_FORCE_WIND] = TAGGED(wind, wind_keys),
     [BW_FORCE_TURBULENCE] = TAGGED(turbulence, turbulence_keys),
@@ -251,7 +249,7 @@ const bw_key *bw_find_key(const bw_record *record, const char *name) {
     for (const bw_key *key = record->keys; key->name; key++)
         if (strcmp(key->name, name) == 0)
             return key;
-    return NULL;
+    return nullptr;
 }
 
 static void offer_own_keys(bw_nearest *nearest, const char *table, const bw_record *record) {
@@ -260,7 +258,7 @@ static void offer_own_keys(bw_nearest *nearest, const char *table, const bw_reco
 }
 
 void bw_offer_keys(bw_nearest *nearest, const bw_record *record) {
-    offer_own_keys(nearest, NULL, record);
+    offer_own_keys(nearest, nullptr, record);
     for (const bw_key *key = record->keys; key->name; key++)
         if (key->kind == BW_KIND_TABLE)
             offer_own_keys(nearest, key->name, key->record);

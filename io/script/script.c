@@ -17,7 +17,7 @@ static void build_scene(lua_State *lua, void *data) {
     script->running_file = true;
     lua_call(lua, 0, 1);
     script->running_file = false;
-    script->applying = NULL; /* a param's error may have been caught */
+    script->applying = nullptr; /* a param's error may have been caught */
     if (!lua_istable(lua, -1))
         bw_raise(lua, "a scene file must return a table, as in `return { ... }`, but this one returns %s",
                  bw_describe(lua, -1));
@@ -33,7 +33,7 @@ static bw_status evaluate(bw_script *script, const bw_source *source, int64_t se
     bw_sandbox_close(&script->sandbox);
     script->scene = bw_default_scene();
     script->param_count = 0;
-    script->bindings = NULL;
+    script->bindings = nullptr;
     script->bindings_end = &script->bindings;
     BW_TRY(bw_sandbox_open(&script->sandbox, script->path, seed, error));
     bw_status status = bw_sandbox_run(&script->sandbox, build_scene, &(loading){script, source}, error);
@@ -82,14 +82,14 @@ static bw_status load(bw_script *script, const bw_script *earlier, const bw_sour
 
 bw_status bw_script_load(const char *path, const char *const *settings, int setting_count, bw_script **script,
                          bw_error *error) {
-    return bw_script_reload(NULL, path, settings, setting_count, script, error);
+    return bw_script_reload(nullptr, path, settings, setting_count, script, error);
 }
 
 static bw_script *create(const char *path, const char *folder, const char *const *settings, int setting_count) {
     size_t folder_length = (size_t)(basename(folder) - folder);
     bw_script *made = calloc(1, sizeof *made + strlen(path) + 1 + folder_length + 1);
     if (!made)
-        return NULL;
+        return nullptr;
     made->folder = memcpy(made->path + strlen(path) + 1, folder, folder_length);
     memcpy(made->path, path, strlen(path) + 1);
     made->settings = settings;
@@ -112,7 +112,7 @@ bw_status bw_script_copy(const bw_script *script, const bw_source *source, const
 
 bw_status bw_script_reload(const bw_script *earlier, const char *path, const char *const *settings, int setting_count,
                            bw_script **script, bw_error *error) {
-    *script = NULL;
+    *script = nullptr;
     bw_script *made = create(path, earlier ? earlier->folder : path, settings, setting_count);
     if (!made)
         return bw_fail(error, BW_ERROR_DEVICE, "%s: out of memory", path);

@@ -136,7 +136,7 @@ bw_wall *bw_wall_at(const bw_place *wall);
 void bw_read(lua_State *lua, const bw_place *place);
 
 /* Raises for a name that is no key of the table, with the best of its keys and whatever `nearest` has been offered. */
-_Noreturn void bw_refuse_stray(lua_State *lua, const bw_place *table, bw_nearest *nearest);
+[[noreturn]] void bw_refuse_stray(lua_State *lua, const bw_place *table, bw_nearest *nearest);
 
 /* ---- settings.c ---- */
 

@@ -16,7 +16,7 @@ static const char *next_step(lua_State *lua, const char **path) {
     *path += strspn(*path, ".[] ");
     size_t length = strcspn(*path, ".[] =");
     if (length == 0)
-        return NULL;
+        return nullptr;
     *path += length;
     return lua_pushlstring(lua, *path - length, length);
 }
@@ -43,7 +43,7 @@ static bw_place enter_table(lua_State *lua, const bw_place *table, const char *s
     if (!key) {
         bw_nearest nearest = {.wanted = step};
         for (int i = 0; i < table->script->param_count && !table->path[0]; i++)
-            bw_nearest_offer(&nearest, NULL, table->script->params[i].name);
+            bw_nearest_offer(&nearest, nullptr, table->script->params[i].name);
         bw_refuse_stray(lua, table, &nearest);
     }
     if (table->kind == BW_KIND_WALL)
@@ -69,7 +69,7 @@ static void follow(lua_State *lua, const bw_place *place, const char *rest) {
         }
         return;
     }
-    luaL_checkstack(lua, LUA_MINSTACK, NULL);
+    luaL_checkstack(lua, LUA_MINSTACK, nullptr);
     const bw_record *record = bw_place_record(place);
     const char *step = next_step(lua, &rest);
     if (step) {
@@ -101,5 +101,5 @@ void bw_apply_settings(lua_State *lua, bw_script *script) {
             apply(lua, script, script->applying);
         lua_settop(lua, top);
     }
-    script->applying = NULL;
+    script->applying = nullptr;
 }

@@ -21,10 +21,10 @@ void bw_allow_twins(bw_script *script, bw_source *source) {
     bw_twins *twins = script->twins = calloc(1, sizeof *twins + script->setting_count * sizeof(char *));
     if (!twins)
         return;
-    pthread_mutex_init(&twins->mutex, NULL);
+    pthread_mutex_init(&twins->mutex, nullptr);
     twins->idle = script;
     twins->source = *source;
-    source->buffer = NULL;
+    source->buffer = nullptr;
     bool copied = true;
     for (int k = 0; k < script->setting_count; k++)
         copied = (twins->settings[k] = strdup(script->settings[k])) && copied;
@@ -38,7 +38,7 @@ bw_status bw_borrow_twin(bw_script *script, bw_script **twin, bw_error *error) {
         return BW_OK;
     pthread_mutex_lock(&twins->mutex);
     *twin = twins->idle;
-    twins->idle = *twin ? (*twin)->next_idle : NULL;
+    twins->idle = *twin ? (*twin)->next_idle : nullptr;
     pthread_mutex_unlock(&twins->mutex);
     return *twin ? BW_OK : bw_script_copy(script, &twins->source, (const char *const *)twins->settings, twin, error);
 }

@@ -45,7 +45,7 @@ const char *bw_describe(lua_State *lua, int index) {
     default:
         if (isnan(lua_tonumber(lua, index)))
             return lua_pushliteral(lua, "nan");
-        return luaL_tolstring(lua, index, NULL);
+        return luaL_tolstring(lua, index, nullptr);
     }
 }
 
@@ -54,7 +54,7 @@ void bw_mismatch(lua_State *lua, int index, const char *path, const char *wanted
 }
 
 int bw_list_length(lua_State *lua, int index, const char *path) {
-    if (!bw_is_table(lua, index, NULL))
+    if (!bw_is_table(lua, index, nullptr))
         bw_mismatch(lua, index, path, "a list");
     int length = (int)bw_push_sorted_keys(lua, index);
     for (int i = 1; i <= length; i++) {

@@ -16,7 +16,7 @@ bool bw_is_table(lua_State *lua, int index, const char *tag);
 const char *bw_describe(lua_State *lua, int index);
 
 /* Raises "<path> must be <wanted>, not <the value>". */
-_Noreturn void bw_mismatch(lua_State *lua, int index, const char *path, const char *wanted);
+[[noreturn]] void bw_mismatch(lua_State *lua, int index, const char *path, const char *wanted);
 
 /* The length of a table that has the keys 1 to n and no others. Any other value raises. */
 int bw_list_length(lua_State *lua, int index, const char *path);

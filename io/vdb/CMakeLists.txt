@@ -17,7 +17,7 @@ enable_language(CXX)
 
 # Its symbols must stay visible: OpenVDB's templates share static data with the library.
 add_library(billow-vdb MODULE frames.cpp reading.cpp volume.cpp)
-set_target_properties(billow-vdb PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} CXX_STANDARD 17
+set_target_properties(billow-vdb PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
   UNITY_BUILD ON)
 target_include_directories(billow-vdb PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(billow-vdb SYSTEM PRIVATE ${VDB_INCLUDE_DIR} ${VDB_BOOST_DIR})

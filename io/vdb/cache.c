@@ -18,8 +18,8 @@ struct bw_cache {
 /* Of RUN.0001.vdb. Returns the length of RUN, or 0. */
 static int parse_name(const char *name, int *number) {
     const char *extension = strrchr(name, '.');
-    const char *dot = extension && strcmp(extension, ".vdb") == 0 ? memrchr(name, '.', extension - name) : NULL;
-    char *end = NULL;
+    const char *dot = extension && strcmp(extension, ".vdb") == 0 ? memrchr(name, '.', extension - name) : nullptr;
+    char *end = nullptr;
     *number = dot ? (int)strtol(dot + 1, &end, 10) : 0;
     return dot && end == extension && end - dot > 4 ? (int)(dot - name) : 0;
 }
@@ -88,8 +88,8 @@ static bw_status survey(bw_cache *cache, struct dirent **entries, int count, con
 
 bw_status bw_cache_open(const char *folder, const char *name, bw_cache **cache, bw_error *error) {
     struct dirent **entries;
-    *cache = NULL;
-    int count = scandir(folder, &entries, NULL, versionsort);
+    *cache = nullptr;
+    int count = scandir(folder, &entries, nullptr, versionsort);
     if (count < 0)
         return bw_fail(error, BW_ERROR_INPUT, "cannot read the folder %s: %s", folder, strerror(errno));
     bw_cache *made = calloc(1, sizeof *made);
@@ -155,9 +155,12 @@ static bw_status read_fields(const bw_cache *cache, const File *file, const bw_s
         bool needed = field <= BW_FIELD_TEMPERATURE || (field == BW_FIELD_FLAME && sim->fuel) ||
                       (field >= BW_FIELD_RED && sim->tints[0]) ||
                       (is_velocity && sim->scene.output.formats & BW_FORMAT_FLIPBOOK);
-        if (needed && !(fields->of[field] = calloc(bw_dense_of(sim, field).values, sizeof(float))))
+        if (!needed)
+            continue;
+        fields->of[field] = calloc(bw_dense_of(sim, field).values, sizeof(float));
+        if (!fields->of[field])
             return bw_out_of_memory(error);
-        for (size_t i = 0; needed && field >= BW_FIELD_RED && i < cells.values; i++)
+        for (size_t i = 0; field >= BW_FIELD_RED && i < cells.values; i++)
             fields->of[field][i] = 1;
     }
     return named(file, cache->module->read_frame(file->path, &file->frame, cells.first, cells.end, fields, error),

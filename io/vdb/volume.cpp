@@ -44,7 +44,7 @@ Vec3d lay_out(const FloatGrid &grid, bw_model *model) {
     }
     for (int axis = 0; axis < 3; axis++)
         size[axis] = std::max(std::ceil(box.extents()[axis] / voxel[axis] - 1e-3), 1.0);
-    if (!(size.product() <= BW_MAX_VOXELS)) {
+    if (!(size.product() <= int{BW_MAX_VOXELS})) {
         char problem[160];
         std::snprintf(problem, sizeof problem,
                       "the box round its grid has %.0f x %.0f x %.0f voxels, and the most is %d in all", size[0],

@@ -176,7 +176,7 @@ void draw_timeline(Viewer *viewer, Rect rect) {
     snprintf(text, sizeof text, "%d", viewer->state.frame);
     ui_width(60);
     if (ui_string(text, sizeof text)) {
-        char *end = NULL;
+        char *end = nullptr;
         long frame = strtol(text, &end, 10);
         if (end > text && !*end && frame >= 0 && frame <= BW_MAX_FRAMES)
             go_to_frame(viewer, (int)frame);

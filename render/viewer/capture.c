@@ -57,5 +57,5 @@ void capture_end_take(Capture *capture) {
     else
         report_failure(capture, &error);
     bw_exporter_destroy(capture->exporter);
-    capture->exporter = NULL;
+    capture->exporter = nullptr;
 }

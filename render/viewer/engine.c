@@ -17,8 +17,8 @@ static void close_sim(Engine *engine) {
     pictures_leave_sim(engine->pictures);
     bw_renderer_destroy(engine->renderer);
     bw_sim_destroy(engine->sim);
-    engine->renderer = NULL;
-    engine->sim = NULL;
+    engine->renderer = nullptr;
+    engine->sim = nullptr;
     engine->midway = engine->start_is_edited = false;
 }
 
@@ -61,7 +61,7 @@ static bw_status adopt(Engine *engine, const bw_scene *scene, bw_error *error) {
 }
 
 static bw_status load(Engine *engine, const char *path, bw_error *error) {
-    bw_script *script = NULL;
+    bw_script *script = nullptr;
     const bw_script *earlier = engine->script ? engine->script : engine->capture.job->script;
     TRY(settings_load_script(&engine->settings, earlier, path, &script, error));
     bw_status status = adopt(engine, bw_script_scene(script), error);
@@ -190,11 +190,13 @@ static double next_work(Engine *engine, State *state) {
 static void take_orders(Engine *engine) {
     Link *link = engine->link;
     State *state = link_lock(link);
-    for (double due; (due = next_work(engine, state)) > seconds_now(); link_wait(link, due)) {
+    double due;
+    while ((due = next_work(engine, state)) > seconds_now()) {
         if (isinf(due) && !state->resting && !(engine->sim && engine->reduced)) {
             state->resting = link->news = true;
             window_wake();
         }
+        link_wait(link, due);
     }
     state->restart = must_rewind(engine, state);
     int frame = state->restart ? 0 : engine->stats.frame;
@@ -240,7 +242,7 @@ static bw_status obey(Engine *engine, bw_error *error) {
 
 static void answer(Engine *engine) {
     bw_sim *sim = engine->sim;
-    Report *report = sim ? report_create(engine->script, bw_sim_scene(sim), bw_sim_plan(sim), &engine->stats) : NULL;
+    Report *report = sim ? report_create(engine->script, bw_sim_scene(sim), bw_sim_plan(sim), &engine->stats) : nullptr;
     Link *link = engine->link;
     State *state = link_lock(link);
     if (report) {
@@ -248,7 +250,7 @@ static void answer(Engine *engine) {
         link->report = report;
     }
     state->frame = engine->stats.frame;
-    state->running = sim != NULL;
+    state->running = sim != nullptr;
     if (!sim && !state->restart) {
         state->playing = state->recording = state->screenshot = false;
         state->goal = state->heading = state->frame;
@@ -274,7 +276,7 @@ static void *run(void *user) {
     bw_script_destroy(engine->script);
     settings_clear(&engine->settings);
     source_close(&engine->source);
-    return NULL;
+    return nullptr;
 }
 
 bw_status engine_start(Engine *engine, const Options *options, const Job *job, Link *link, Pictures *pictures,
@@ -284,12 +286,12 @@ bw_status engine_start(Engine *engine, const Options *options, const Job *job, L
                        .pictures = pictures,
                        .source = {.path = options->operand, .copy = -1},
                        .capture = {.job = job, .link = link}};
-    int problem = pthread_create(&engine->thread, NULL, run, engine);
+    int problem = pthread_create(&engine->thread, nullptr, run, engine);
     return problem ? fail(error, BW_ERROR_DEVICE, "cannot start a thread: %s", strerror(problem)) : BW_OK;
 }
 
 void engine_stop(Engine *engine) {
     link_lock(engine->link)->quit = true;
     link_send(engine->link);
-    pthread_join(engine->thread, NULL);
+    pthread_join(engine->thread, nullptr);
 }

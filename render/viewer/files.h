@@ -19,7 +19,7 @@ typedef struct Path {
     char text[PATH_MAX];
 } Path;
 
-Path format_path(const char *format, ...) __attribute__((format(printf, 1, 2)));
+[[gnu::format(printf, 1, 2)]] Path format_path(const char *format, ...);
 bool path_is_taken(const char *path);
 
 /* The first of START1END, START2END, ... that names nothing. */

@@ -29,14 +29,14 @@ static const struct {
     Key key;
     Action *action; /* NULL for what is only listed */
 } BINDINGS[] = {
-    {"Drag", "Orbit, or move an object", {0}, NULL},
-    {"Alt+drag", "Orbit, even on an object", {0}, NULL},
-    {"Right drag", "Pan; also middle or Shift", {0}, NULL},
-    {"Wheel", "Zoom", {0}, NULL},
-    {"Ctrl+click", "Type a slider's value", {0}, NULL},
+    {"Drag", "Orbit, or move an object", {0}, nullptr},
+    {"Alt+drag", "Orbit, even on an object", {0}, nullptr},
+    {"Right drag", "Pan; also middle or Shift", {0}, nullptr},
+    {"Wheel", "Zoom", {0}, nullptr},
+    {"Ctrl+click", "Type a slider's value", {0}, nullptr},
     {"F", "Frame all", {'f', false}, frame_all},
     {"C", "Back to the scene's camera", {'c', false}, reset_camera},
-    {"1 to 7", "Picture, density, ... solids", {0}, NULL},
+    {"1 to 7", "Picture, density, ... solids", {0}, nullptr},
     {"S", "Slice Z, Y, X or volume", {'s', false}, next_slice},
     {"O", "Domain's outline", {'o', false}, toggle_outline},
     {"B", "Slab borders", {'b', false}, toggle_slabs},

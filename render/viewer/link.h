@@ -51,6 +51,6 @@ void link_send(Link *link);
 void link_wait(Link *link, double deadline);
 
 /* From either thread, without the lock. */
-void link_notify(Link *link, const char *format, ...) __attribute__((format(printf, 2, 3)));
+[[gnu::format(printf, 2, 3)]] void link_notify(Link *link, const char *format, ...);
 
 #endif

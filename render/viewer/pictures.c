@@ -43,10 +43,10 @@ bool pictures_take(Pictures *pictures) {
     const GladGLContext *gl = &pictures->window->gl;
     gl->BindTexture(GL_TEXTURE_2D, pictures->texture);
     if (memcmp(size, pictures->shown.size, sizeof slot->facts.size) != 0)
-        gl->TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, size[0], size[1], 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+        gl->TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, size[0], size[1], 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
     gl->BindBuffer(GL_PIXEL_UNPACK_BUFFER, slot->facts.interop ? slot->buffer : 0);
     gl->TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size[0], size[1], GL_RGBA, GL_UNSIGNED_BYTE,
-                      slot->facts.interop ? NULL : slot->pixels);
+                      slot->facts.interop ? nullptr : slot->pixels);
     gl->BindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
     if (slot->facts.interop)
         gl->Finish(); /* the other context may refill the buffer as soon as the slot goes back */
@@ -60,7 +60,7 @@ static void drop_target(const Window *window, Slot *slot) {
         bw_gl_target_destroy(slot->target);
         window_lend(window, false);
     }
-    slot->target = NULL;
+    slot->target = nullptr;
     slot->bytes = 0;
 }
 
@@ -73,14 +73,14 @@ static bw_status make_room(const Window *window, Slot *slot, bw_sim *sim, size_t
     drop_target(window, slot);
     window_lend(window, true);
     window->gl.BindBuffer(GL_PIXEL_UNPACK_BUFFER, slot->buffer);
-    window->gl.BufferData(GL_PIXEL_UNPACK_BUFFER, (GLsizeiptr)bytes, NULL, GL_DYNAMIC_COPY);
+    window->gl.BufferData(GL_PIXEL_UNPACK_BUFFER, (GLsizeiptr)bytes, nullptr, GL_DYNAMIC_COPY);
     bw_status status = bw_gl_target_create(sim, slot->buffer, &slot->target, error);
     if (!slot->target)
-        window->gl.BufferData(GL_PIXEL_UNPACK_BUFFER, 0, NULL, GL_DYNAMIC_COPY);
+        window->gl.BufferData(GL_PIXEL_UNPACK_BUFFER, 0, nullptr, GL_DYNAMIC_COPY);
     window_lend(window, false);
     TRY(status);
     free(slot->pixels);
-    slot->pixels = slot->target ? NULL : malloc(bytes);
+    slot->pixels = slot->target ? nullptr : malloc(bytes);
     if (!slot->target && !slot->pixels)
         return fail_out_of_memory(error);
     slot->bytes = bytes;
@@ -106,8 +106,10 @@ bw_status pictures_render(Pictures *pictures, bw_sim *sim, bw_renderer *renderer
     double start = seconds_now();
     TRY(fill(pictures->window, slot, renderer, error));
     *ms = 1000 * (seconds_now() - start);
-    slot->facts = (PictureFacts){
-        .size = {view->size[0], view->size[1]}, .interop = slot->target != NULL, .ms = *ms, .quantity = view->quantity};
+    slot->facts = (PictureFacts){.size = {view->size[0], view->size[1]},
+                                 .interop = slot->target != nullptr,
+                                 .ms = *ms,
+                                 .quantity = view->quantity};
     bw_renderer_scale(renderer, &slot->facts.low, &slot->facts.high);
     pictures->filling = atomic_exchange(&pictures->waiting, pictures->filling | NEW) & ~NEW;
     return BW_OK;

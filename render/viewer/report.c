@@ -5,13 +5,13 @@
 #include <string.h>
 
 static void *copy_of(const void *items, int count, size_t size, bool *failed) {
-    void *copy = count > 0 ? malloc((size_t)count * size) : NULL;
+    void *copy = count > 0 ? malloc((size_t)count * size) : nullptr;
     *failed |= count > 0 && !copy;
-    return copy ? memcpy(copy, items, (size_t)count * size) : NULL;
+    return copy ? memcpy(copy, items, (size_t)count * size) : nullptr;
 }
 
 static const char *copy_of_text(const char *text, bool *failed) {
-    return text ? copy_of(text, (int)strlen(text) + 1, 1, failed) : NULL;
+    return text ? copy_of(text, (int)strlen(text) + 1, 1, failed) : nullptr;
 }
 
 bool force_has_centre(const bw_force *force) {
@@ -42,11 +42,11 @@ static void add_objects(Report *report, const bw_scene *scene) {
 Report *report_create(const bw_script *script, const bw_scene *scene, const bw_plan *plan, const bw_stats *stats) {
     Report *report = malloc(sizeof *report);
     if (!report)
-        return NULL;
+        return nullptr;
     bool failed = false;
     *report = (Report){.scene = *scene, .plan = *plan, .stats = *stats};
-    report->scene.sample = NULL;
-    report->scene.animate = NULL;
+    report->scene.sample = nullptr;
+    report->scene.animate = nullptr;
     report->scene.emitters = copy_of(scene->emitters, scene->emitter_count, sizeof *scene->emitters, &failed);
     report->scene.colliders = copy_of(scene->colliders, scene->collider_count, sizeof *scene->colliders, &failed);
     report->scene.forces = copy_of(scene->forces, scene->force_count, sizeof *scene->forces, &failed);
@@ -66,7 +66,7 @@ Report *report_create(const bw_script *script, const bw_scene *scene, const bw_p
     if (!failed)
         return report;
     report_destroy(report);
-    return NULL;
+    return nullptr;
 }
 
 void report_destroy(Report *report) {

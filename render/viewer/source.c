@@ -15,7 +15,7 @@ void source_keep(Source *source, Stamp worked) {
     if (stamps_match(worked, source->stamp))
         return;
     int file = open(source->path, O_RDONLY | O_CLOEXEC), copy = memfd_create("scene", MFD_CLOEXEC);
-    if (sendfile(copy, file, NULL, (size_t)worked.size) == worked.size &&
+    if (sendfile(copy, file, nullptr, (size_t)worked.size) == worked.size &&
         stamps_match(worked, stamp_of(source->path))) {
         int older = source->copy;
         source->copy = copy;

@@ -9,7 +9,7 @@
 enum { COLUMN = 116, NUMBER = 68 };
 
 /* Returns the line's place. */
-__attribute__((format(printf, 2, 3))) static Rect line(const char *label, const char *format, ...) {
+[[gnu::format(printf, 2, 3)]] static Rect line(const char *label, const char *format, ...) {
     char text[256];
     va_list arguments;
     va_start(arguments, format);

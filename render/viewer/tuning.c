@@ -24,10 +24,10 @@ static const char *after_name(const char *setting, Name name) {
     for (const char *step = name.text; *step;) {
         size_t length = name.is_param ? strlen(step) : strcspn(step, ".");
         if (strncmp(setting, step, length) != 0)
-            return NULL;
+            return nullptr;
         size_t gap = strspn(setting + length, name.is_param ? " " : ".[] ");
         if (setting[length + gap] != '=' && (name.is_param || gap == 0))
-            return NULL;
+            return nullptr;
         setting += length + gap;
         step += length + (step[length] == '.');
     }
@@ -36,18 +36,18 @@ static const char *after_name(const char *setting, Name name) {
 
 /* The same, for the last setting of the name. */
 static const char *find(const Tuning *tuning, Name name) {
-    const char *rest = NULL;
+    const char *rest = nullptr;
     for (int index = tuning->settings.count - 1; index >= 0 && !rest; index--)
         rest = after_name(tuning->settings.items[index], name);
     return rest;
 }
 
-bool tuning_has(const Tuning *tuning, Name name) { return find(tuning, name) != NULL; }
+bool tuning_has(const Tuning *tuning, Name name) { return find(tuning, name) != nullptr; }
 
 void tuning_get(const Tuning *tuning, Name name, double *values, int count) {
     const char *cursor = find(tuning, name);
     for (int index = 0; index < count && cursor && *cursor == (index ? ',' : '='); index++) {
-        char *end = NULL;
+        char *end = nullptr;
         double value = strtod(cursor + 1, &end);
         if (end == cursor + 1)
             return;

@@ -8,12 +8,13 @@
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
 
-#ifdef FONT_FOLDER
-#define EMBED(name, file)                                                                                     \
-    asm(".pushsection .rodata\n" #name ": .incbin \"" FONT_FOLDER "/" file "\"\n" #name "_end: .popsection"); \
-    extern "C" __attribute__((visibility("hidden"))) char name[], name##_end[]
-EMBED(regular_font, "Roboto-Regular.ttf");
-EMBED(bold_font, "Roboto-Medium.ttf");
+#ifdef HAS_ROBOTO
+static unsigned char regular_font[] = {
+#embed "Roboto-Regular.ttf"
+};
+static unsigned char bold_font[] = {
+#embed "Roboto-Medium.ttf"
+};
 #endif
 
 static GLFWwindow *window;
@@ -31,12 +32,12 @@ static void load_fonts() {
     atlas->Clear();
     ImFontConfig config;
     config.SizePixels = std::round(UI_LINE * pixels);
-#ifdef FONT_FOLDER
+#ifdef HAS_ROBOTO
     static const ImWchar letters[] = {0x20, 0x24f, 0x370, 0x52f, 0x2010, 0x2027, 0};
     config.FontDataOwnedByAtlas = false;
     config.RasterizerMultiply = 1.15f;
-    atlas->AddFontFromMemoryTTF(regular_font, int(regular_font_end - regular_font), 0, &config, letters);
-    bold = atlas->AddFontFromMemoryTTF(bold_font, int(bold_font_end - bold_font), 0, &config, letters);
+    atlas->AddFontFromMemoryTTF(regular_font, sizeof regular_font, 0, &config, letters);
+    bold = atlas->AddFontFromMemoryTTF(bold_font, sizeof bold_font, 0, &config, letters);
 #else
     config.SizePixels = std::round(13 * pixels);
     bold = atlas->AddFontDefault(&config);

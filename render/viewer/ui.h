@@ -3,7 +3,6 @@
 #ifndef BILLOW_UI_H
 #define BILLOW_UI_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -36,7 +35,8 @@ typedef uint32_t Color; /* 0xRRGGBBAA */
 #define COLOR_ACCENT_DIM 0x5c4028ffU
 #define COLOR_ALARM 0x8f2a30ffU
 
-enum { UI_LINE = 16, UI_FIELD = 24 }; /* the heights of text and of widgets */
+constexpr int UI_LINE = 16;  /* the height of text */
+constexpr int UI_FIELD = 24; /* and of widgets */
 
 void ui_start(struct GLFWwindow *window);
 void ui_stop(void);

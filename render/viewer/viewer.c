@@ -104,7 +104,7 @@ bool viewer_listen(Viewer *viewer) {
     viewer->state = *link_lock(link);
     Report *report = link->report;
     bool news = link->news;
-    link->report = NULL;
+    link->report = nullptr;
     link->news = false;
     link_unlock(link);
 

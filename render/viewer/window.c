@@ -10,20 +10,13 @@ enum { LEAST_WIDTH = 960, LEAST_HEIGHT = 480 };
 
 static void on_event(GLFWwindow *shown) { ((Window *)glfwGetWindowUserPointer(shown))->owed_frames = SETTLING_FRAMES; }
 
-static void on_change(GLFWwindow *shown, __attribute__((unused)) int state) { on_event(shown); }
+static void on_change(GLFWwindow *shown, int) { on_event(shown); }
 
-static void on_motion(GLFWwindow *shown, __attribute__((unused)) double x, __attribute__((unused)) double y) {
-    on_event(shown);
-}
+static void on_motion(GLFWwindow *shown, double, double) { on_event(shown); }
 
-static void on_resize(GLFWwindow *shown, __attribute__((unused)) int width, __attribute__((unused)) int height) {
-    on_event(shown);
-}
+static void on_resize(GLFWwindow *shown, int, int) { on_event(shown); }
 
-static void on_button(GLFWwindow *shown, __attribute__((unused)) int button, __attribute__((unused)) int action,
-                      __attribute__((unused)) int modifiers) {
-    on_event(shown);
-}
+static void on_button(GLFWwindow *shown, int, int, int) { on_event(shown); }
 
 /* Keys are queued, since a press and its release can both fall between two frames. */
 static void on_key(GLFWwindow *shown, int key, int scancode, int action, int modifiers) {
@@ -38,7 +31,7 @@ static void on_key(GLFWwindow *shown, int key, int scancode, int action, int mod
 }
 
 static bw_status refuse(const char *problem, bw_error *error) {
-    const char *cause = NULL;
+    const char *cause = nullptr;
     glfwGetError(&cause);
     return fail(error, BW_ERROR_DEVICE, "%s (%s); 'billow run' writes the pictures without a window", problem,
                 cause ? cause : "no reason given");
@@ -55,8 +48,8 @@ bw_status window_open(Window *window, const int size[2], bw_error *error) {
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
     glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
-    GLFWwindow *shown = window->shown = glfwCreateWindow(size[0], size[1], "Billow", NULL, NULL);
-    window->hidden = shown ? glfwCreateWindow(1, 1, "", NULL, shown) : NULL;
+    GLFWwindow *shown = window->shown = glfwCreateWindow(size[0], size[1], "Billow", nullptr, nullptr);
+    window->hidden = shown ? glfwCreateWindow(1, 1, "", nullptr, shown) : nullptr;
     if (!window->hidden)
         return refuse("the display cannot open a window with OpenGL 3.3", error);
     glfwMakeContextCurrent(shown);
@@ -111,5 +104,5 @@ void window_show_frame(Window *window, const char *title) {
 void window_lend(const Window *window, bool lent) {
     if (!lent)
         window->gl.Finish();
-    glfwMakeContextCurrent(lent ? window->hidden : NULL);
+    glfwMakeContextCurrent(lent ? window->hidden : nullptr);
 }

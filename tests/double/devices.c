@@ -5,7 +5,7 @@
 #include "tests/double/double.h"
 
 Runtime runtime;
-_Thread_local int current = -1;
+thread_local int current = -1;
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 
 void refuse(const char *call, const char *condition) {
@@ -24,7 +24,7 @@ cudaError_t leave(void) {
     return error;
 }
 
-__attribute__((constructor)) static void set_up(void) {
+[[gnu::constructor]] static void set_up(void) {
     for (char *text = getenv("DOUBLE_GPUS"); text && *text; text += *text == ',') {
         REQUIRE(runtime.count < MAX_GPUS);
         Gpu *gpu = &runtime.gpus[runtime.count++];
@@ -34,7 +34,7 @@ __attribute__((constructor)) static void set_up(void) {
     char *failure = getenv("DOUBLE_FAIL");
     if (failure) {
         Gpu *gpu = &runtime.gpus[strtol(failure, &failure, 10)];
-        gpu->launches = strtol(failure + 1, NULL, 10);
+        gpu->launches = strtol(failure + 1, nullptr, 10);
     }
     const char *peers = getenv("DOUBLE_PEERS");
     runtime.has_peers = peers && *peers == '1';
@@ -44,7 +44,7 @@ __attribute__((constructor)) static void set_up(void) {
 }
 
 /* A rank that ends a broken cluster has freed everything too. */
-__attribute__((destructor)) static void report(void) {
+[[gnu::destructor]] static void report(void) {
     REQUIRE(runtime.objects == 0);
     int launchers = 0;
     for (int k = 0; k < runtime.count; k++) {

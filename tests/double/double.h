@@ -27,10 +27,10 @@ typedef struct Runtime {
 } Runtime;
 
 extern Runtime runtime;
-extern _Thread_local int current; /* -1 until the thread has chosen */
+extern thread_local int current; /* -1 until the thread has chosen */
 
 #define REQUIRE(condition) ((condition) ? (void)0 : refuse(__func__, #condition))
-_Noreturn void refuse(const char *call, const char *condition);
+[[noreturn]] void refuse(const char *call, const char *condition);
 
 /* Every call of the API is bracketed by these. `leave` gives the current device's error. */
 void enter(void);

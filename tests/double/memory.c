@@ -27,7 +27,7 @@ int owner_of(const void *pointer, size_t bytes) {
 /* Filled with NaNs, to catch reads of what was never written. The spare byte keeps one's end from being another's
  * start. */
 static void *add(size_t bytes, int owner) {
-    char *start = bytes ? malloc(bytes + 1) : NULL;
+    char *start = bytes ? malloc(bytes + 1) : nullptr;
     if (start) {
         REQUIRE(allocation_count < MAX_ALLOCATIONS);
         allocations[allocation_count++] = (Allocation){memset(start, 0xff, bytes), bytes, owner};

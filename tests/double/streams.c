@@ -26,7 +26,7 @@ struct Event {
 enum { MAX_STREAMS = 256 };
 static struct Stream streams[MAX_STREAMS];
 static int stream_count;
-static _Thread_local bool capturing;
+static thread_local bool capturing;
 
 static void *create(size_t bytes) {
     void *object = calloc(1, bytes);
@@ -42,7 +42,7 @@ static void destroy(void *object) {
 
 static void append(struct Graph *list, const Work *work) {
     Work *copy = memcpy(create(sizeof *copy), work, sizeof *copy);
-    copy->next = NULL;
+    copy->next = nullptr;
     *(list->first ? &list->last->next : &list->first) = copy;
     list->last = copy;
 }
@@ -69,7 +69,7 @@ int device_of_stream(cudaStream_t stream) {
 }
 
 void enqueue(cudaStream_t stream, const Work *work) {
-    REQUIRE(capturing == (stream->capture != NULL));
+    REQUIRE(capturing == (stream->capture != nullptr));
     append(stream->capture ? stream->capture : &stream->queue, work);
     stream->queued += !stream->capture;
     static unsigned seed = 1;
@@ -174,7 +174,7 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph) {
     enter();
     REQUIRE(capturing && stream->capture);
     *graph = stream->capture;
-    stream->capture = NULL;
+    stream->capture = nullptr;
     capturing = false;
     return leave();
 }

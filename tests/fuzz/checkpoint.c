@@ -17,12 +17,12 @@ static void write_with_index(const uint8_t *text, size_t size) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static bw_script *script;
     bw_error error = {0};
-    require(script || bw_script_load("stored.lua", NULL, 0, &script, &error) == BW_OK);
+    require(script || bw_script_load("stored.lua", nullptr, 0, &script, &error) == BW_OK);
     if (size > 0 && *data == '{')
         write_with_index(data, size);
     else
         write_file("input.checkpoint", data, size);
-    bw_sim *sim = NULL;
+    bw_sim *sim = nullptr;
     const bw_sim_options options = {.devices = "cpu", .threads = 1};
     if (succeeds(bw_sim_restore(bw_script_scene(script), &options, "input.checkpoint", &sim, &error), &error))
         succeeds(bw_sim_step(sim, &(bool){false}, &error), &error);

@@ -14,14 +14,14 @@ static const char scene[] =
 
 static void use(const Options *options) {
     bw_error error = {0};
-    bw_script *script = NULL;
+    bw_script *script = nullptr;
     Variants variants = {0};
     bw_device_choice choices[BW_MAX_SLABS];
     succeeds(bw_choose_devices(options->sim.devices, choices, &(int){0}, &error), &error);
     if (options->varied.count > 0 && succeeds(variants_parse(&options->varied, &variants, &error), &error))
         require(!strchr(variant_folder(&variants, variants.count - 1).text, '/'));
     variants_free(&variants);
-    succeeds(settings_load_script(&options->settings, NULL, "scene.lua", &script, &error), &error);
+    succeeds(settings_load_script(&options->settings, nullptr, "scene.lua", &script, &error), &error);
     bw_script_destroy(script);
 }
 
@@ -38,7 +38,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     bw_error error = {0};
     Options options;
     optind = 0;
-    const Command command = {"fuzz", "[SCENE]", "", ~0U, NULL};
+    const Command command = {"fuzz", "[SCENE]", "", ~0U, nullptr};
     if (succeeds(options_parse(&command, count, words, &options, &error), &error))
         use(&options);
     options_free(&options);

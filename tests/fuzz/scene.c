@@ -3,9 +3,9 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     bw_error error = {0};
-    bw_script *script = NULL;
+    bw_script *script = nullptr;
     write_file("scene.lua", data, size);
-    if (!succeeds(bw_script_load("scene.lua", NULL, 0, &script, &error), &error))
+    if (!succeeds(bw_script_load("scene.lua", nullptr, 0, &script, &error), &error))
         return 0;
     bw_scene *scene = (bw_scene *)bw_script_scene(script);
     require(bw_scene_check(scene, &error) == BW_OK);
