@@ -9,29 +9,30 @@
 enum { MAX_FIRST_NUMBER = 1000000000, MAX_THREADS = 1024, MAX_JOBS = 256 };
 
 /* The letter of the short form, or a number above every letter. */
-typedef enum OptionKey { /* NOLINT(cert-int09-c) */
-                         KEY_OUTPUT = 'o',
-                         KEY_HELP = 'h',
-                         KEY_FRAMES = 256,
-                         KEY_FIRST_NUMBER,
-                         KEY_FORMAT,
-                         KEY_SET,
-                         KEY_SETTINGS,
-                         KEY_OVERWRITE,
-                         KEY_CHECKPOINT_EVERY,
-                         KEY_RESUME,
-                         KEY_FROM,
-                         KEY_VARY,
-                         KEY_JOBS,
-                         KEY_RESOLUTION,
-                         KEY_SIZE,
-                         KEY_DEVICES,
-                         KEY_THREADS,
-                         KEY_JSON,
-                         KEY_PROFILE,
-                         KEY_PAUSED,
-                         KEY_WINDOW,
-                         KEY_PLAY_FRAMES
+/* NOLINTNEXTLINE(cert-int09-c): only those with letters need values */
+typedef enum OptionKey {
+    KEY_OUTPUT = 'o',
+    KEY_HELP = 'h',
+    KEY_FRAMES = 256,
+    KEY_FIRST_NUMBER,
+    KEY_FORMAT,
+    KEY_SET,
+    KEY_SETTINGS,
+    KEY_OVERWRITE,
+    KEY_CHECKPOINT_EVERY,
+    KEY_RESUME,
+    KEY_FROM,
+    KEY_VARY,
+    KEY_JOBS,
+    KEY_RESOLUTION,
+    KEY_SIZE,
+    KEY_DEVICES,
+    KEY_THREADS,
+    KEY_JSON,
+    KEY_PROFILE,
+    KEY_PAUSED,
+    KEY_WINDOW,
+    KEY_PLAY_FRAMES
 } OptionKey;
 
 typedef struct Option {
